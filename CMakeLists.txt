@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.28)
+project(footfall VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+option(FOOTFALL_TESTS "Build the tests" ON)
+set(FOOTFALL_VENDOR ${PROJECT_SOURCE_DIR}/.toolchain/vendor CACHE PATH "Holds duckdb.h and crawler-user-agents.json")
+
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+# From the bottom up. A layer links only those above it in this list.
+footfall_layer(base fmt::fmt TBB::tbb simdutf::simdutf)
+footfall_layer(rows base Arrow::arrow_shared)
+footfall_layer(parquet rows Parquet::parquet_shared PkgConfig::zstd PkgConfig::isal hwy::hwy)
+footfall_layer(output parquet)
+footfall_layer(store parquet roaring::roaring nlohmann_json::nlohmann_json)
+footfall_layer(formats parquet hwy::hwy PkgConfig::re2 nlohmann_json::nlohmann_json)
+footfall_layer(read formats store PkgConfig::isal PkgConfig::zstd PkgConfig::lzma BZip2::BZip2 Iconv::Iconv)
+footfall_layer(index store)
+footfall_layer(table index read)
+footfall_layer(sql store duckdb nlohmann_json::nlohmann_json)
+footfall_layer(generate rows)
+footfall_layer(analysis table sql OpenSSL::Crypto)
+footfall_layer(commands analysis generate)
+footfall_layer(cli commands output CLI11::CLI11 indicators::indicators PkgConfig::editline)

@@ -1,0 +1,49 @@
+# The toolchain and libraries. ./dev creates this environment in .toolchain/.
+name: footfall
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Build and lint
+  - gxx=15.3
+  - sysroot_linux-64=2.28
+  - cmake
+  - ninja
+  - ccache
+  - pkg-config
+  - clang-tools=22.1
+  - clang-22
+  - shellcheck
+  - ruff
+  - mypy
+  - libarrow=25
+  - libparquet=25
+  - pyarrow-core=25
+  - libduckdb=1.5.1
+  - croaring=4.7
+  - simdjson=4.6
+  - libhwy=1.4
+  - tbb-devel
+  - libboost-headers
+  - xxhash
+  - openssl
+  - eigen
+  - zstd
+  - isa-l
+  - bzip2
+  - xz
+  - libarchive
+  - re2
+  - simdutf=8.2
+  - fast_float=8.1
+  - nlohmann_json
+  - cli11
+  - fmt
+  - indicators
+  - libedit
+  - tomlplusplus
+  - python=3.12
+  - pytest
+  - nodejs
+  - gtest
+  - rapidcheck

@@ -1,0 +1,63 @@
+#include "rows/builders.h"
+
+#include <arrow/array/data.h>
+#include <arrow/array/util.h>
+#include <arrow/buffer.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace footfall {
+namespace {
+
+size_t bytes_for_bits(size_t bits) { return (bits / 8) + 1; }
+
+}  // namespace
+
+Bytes::Bytes(size_t size) { resize(size); }
+
+void Bytes::resize(size_t size) {
+  if (!buffer_) buffer_ = value(arrow::AllocateResizableBuffer(0));
+  ok(buffer_->Resize(static_cast<int64_t>(size), /*shrink_to_fit=*/false));
+  data_ = buffer_->mutable_data();
+  size_ = size;
+}
+
+std::shared_ptr<arrow::Buffer> Bytes::finish(size_t size) {
+  resize(size);
+  return std::exchange(*this, {}).buffer_;
+}
+
+ColumnBuilder::ColumnBuilder(size_t most_rows) : valid_(bytes_for_bits(most_rows)) {
+  std::memset(valid_.data(), 0xff, valid_.size());
+}
+
+Column ColumnBuilder::assemble(const Type& type, std::vector<std::shared_ptr<arrow::Buffer>> buffers) {
+  buffers.insert(buffers.begin(), nulls_ == 0 ? nullptr : valid_.finish(bytes_for_bits(rows_)));
+  return arrow::MakeArray(
+      arrow::ArrayData::Make(type, static_cast<int64_t>(rows_), std::move(buffers), static_cast<int64_t>(nulls_)));
+}
+
+BoolBuilder::BoolBuilder(size_t most_rows) : ColumnBuilder(most_rows), bits_(bytes_for_bits(most_rows)) {
+  std::memset(bits_.data(), 0, bits_.size());
+}
+
+Column BoolBuilder::finish() { return assemble(arrow::boolean(), {bits_.finish(bytes_for_bits(rows_))}); }
+
+TextBuilder::TextBuilder(size_t most_rows, size_t likely_bytes)
+    : ColumnBuilder(most_rows), ends_((most_rows + 1) * sizeof(int32_t)), chars_(likely_bytes + kPadding) {
+  ends_.data<int32_t>()[0] = 0;
+}
+
+void TextBuilder::grow(size_t bytes) {
+  constexpr size_t kMost = std::numeric_limits<int32_t>::max();
+  const size_t needed = used_ + bytes + kPadding;
+  if (needed > kMost) throw Error("One column of one batch of rows holds more than 2 GB of text.");
+  chars_.resize(std::clamp(chars_.size() * 2, needed, kMost));
+}
+
+Column TextBuilder::finish() {
+  return assemble(arrow::utf8(), {ends_.finish((rows_ + 1) * sizeof(int32_t)), chars_.finish(used_)});
+}
+
+}  // namespace footfall

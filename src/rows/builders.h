@@ -1,0 +1,138 @@
+// Column builders for inner loops: sized once for the most rows they may get, so that adding a value checks next to
+// nothing. A builder is used once, by one thread.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include "rows/batch.h"
+
+namespace footfall {
+
+// Uninitialised memory from Arrow's pool.
+class Bytes {
+ public:
+  Bytes() = default;
+  explicit Bytes(size_t size);
+
+  template <typename T = char>
+  T* data() const {
+    return static_cast<T*>(data_);
+  }
+  size_t size() const { return size_; }
+  // Keeps the contents.
+  void resize(size_t size);
+  // Hands over the first `size` bytes.
+  std::shared_ptr<arrow::Buffer> finish(size_t size);
+
+ private:
+  std::shared_ptr<arrow::ResizableBuffer> buffer_;
+  void* data_ = nullptr;
+  size_t size_ = 0;
+};
+
+// What all builders share: the count of rows and which of them are null.
+class ColumnBuilder {
+ public:
+  size_t rows() const { return rows_; }
+
+ protected:
+  explicit ColumnBuilder(size_t most_rows);
+
+  void mark_null() {
+    valid_.data<uint8_t>()[rows_ / 8] &= ~(1U << (rows_ % 8));
+    ++nulls_;
+  }
+  Column assemble(const Type& type, std::vector<std::shared_ptr<arrow::Buffer>> buffers);
+
+  size_t rows_ = 0;
+
+ private:
+  Bytes valid_;
+  size_t nulls_ = 0;
+};
+
+template <typename T>
+class NumberBuilder : public ColumnBuilder {
+ public:
+  NumberBuilder(Type type, size_t most_rows)
+      : ColumnBuilder(most_rows), type_(std::move(type)), values_(most_rows * sizeof(T)) {}
+
+  void add(T number) { values_.data<T>()[rows_++] = number; }
+  void add_null() {
+    mark_null();
+    add(T{});
+  }
+  Column finish() { return assemble(type_, {values_.finish(rows_ * sizeof(T))}); }
+
+ private:
+  Type type_;
+  Bytes values_;
+};
+
+class BoolBuilder : public ColumnBuilder {
+ public:
+  explicit BoolBuilder(size_t most_rows);
+
+  void add(bool truth) {
+    bits_.data<uint8_t>()[rows_ / 8] |= static_cast<unsigned>(truth) << (rows_ % 8);
+    ++rows_;
+  }
+  void add_null() {
+    mark_null();
+    ++rows_;
+  }
+  Column finish();
+
+ private:
+  Bytes bits_;
+};
+
+class TextBuilder : public ColumnBuilder {
+ public:
+  // How far add_padded() may read from the start of a shorter text.
+  static constexpr size_t kPadding = 32;
+
+  // `likely_bytes` is only a first guess.
+  TextBuilder(size_t most_rows, size_t likely_bytes);
+
+  void add(std::string_view text) {
+    if (!text.empty()) std::memcpy(room_for(text.size()), text.data(), text.size());
+    end_row(text.size());
+  }
+  // For text inside a larger buffer: a copy of fixed size needs no call.
+  void add_padded(std::string_view text) {
+    char* out = room_for(text.size());
+    std::memcpy(out, text.data(), kPadding);
+    if (text.size() > kPadding) std::memcpy(out + kPadding, text.data() + kPadding, text.size() - kPadding);
+    end_row(text.size());
+  }
+  void add_null() {
+    mark_null();
+    end_row(0);
+  }
+
+  // To write a value in place: ask for room, write, and end the row with the length written.
+  char* room_for(size_t bytes) {
+    if (used_ + bytes + kPadding > chars_.size()) [[unlikely]] grow(bytes);
+    return chars_.data() + used_;
+  }
+  void end_row(size_t bytes) {
+    used_ += bytes;
+    ends_.data<int32_t>()[++rows_] = static_cast<int32_t>(used_);
+  }
+
+  Column finish();
+
+ private:
+  void grow(size_t bytes);
+
+  Bytes ends_;
+  Bytes chars_;
+  size_t used_ = 0;
+};
+
+}  // namespace footfall
