@@ -1,0 +1,1 @@
+"""One file a benchmark, named as `./dev bench` names it."""
