@@ -17,6 +17,7 @@ pkg_check_modules(editline REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(lzma REQUIRED IMPORTED_TARGET liblzma)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # conda-forge's libduckdb has no header, so ./dev puts one in FOOTFALL_VENDOR.

@@ -19,15 +19,6 @@ char* write_digits(char before, uint32_t value, char* out) {
   return out + kDigits;
 }
 
-std::string format_day(int64_t day) {
-  // std::chrono's years end at 32767, but the calendar repeats every 400 years.
-  constexpr int64_t kDaysInEra = 146097;
-  const int64_t era = whole_units(day, kDaysInEra);
-  const std::chrono::year_month_day date{std::chrono::sys_days{std::chrono::days{day - (era * kDaysInEra)}}};
-  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()) + (era * 400),
-                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
-}
-
 }  // namespace
 
 std::optional<Micros> utc_time(int year, int month, int day, int hour, int minute, int second) {
@@ -37,6 +28,15 @@ std::optional<Micros> utc_time(int year, int month, int day, int hour, int minut
   if (!date.ok() || !within(hour, 0, 23) || !within(minute, 0, 59) || !within(second, 0, 60)) return std::nullopt;
   const int64_t days = std::chrono::sys_days{date}.time_since_epoch().count();
   return (days * kDay) + (hour * kHour) + (minute * kMinute) + (second * kSecond);
+}
+
+std::string format_day(int64_t day) {
+  // std::chrono's years end at 32767, but the calendar repeats every 400 years.
+  constexpr int64_t kDaysInEra = 146097;
+  const int64_t era = whole_units(day, kDaysInEra);
+  const std::chrono::year_month_day date{std::chrono::sys_days{std::chrono::days{day - (era * kDaysInEra)}}};
+  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()) + (era * 400),
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
 }
 
 char* write_time(Micros time, char* out) {

@@ -27,6 +27,8 @@ std::optional<Micros> utc_time(int year, int month, int day, int hour = 0, int m
 constexpr size_t kLongestTime = 32;
 char* write_time(Micros time, char* out);
 std::string format_time(Micros time);
+// 2024-03-05, for a count of days.
+std::string format_day(int64_t day);
 
 // Reads 90s, 20m, 2h, 14d, 1w, 500ms or a sum such as 1h30m. Throws UsageError.
 Micros parse_duration(std::string_view text);

@@ -1,0 +1,103 @@
+#include "output/escapes.h"
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "output/characters.h"
+
+namespace footfall {
+namespace {
+
+bool is_below_space(char c) { return static_cast<unsigned char>(c) < ' '; }
+
+// Has no early exit, which makes it quicker on text that is clean.
+template <typename Test>
+bool contains(std::string_view text, Test test) {
+  bool found = false;
+  for (const char c : text) found |= test(c);
+  return found;
+}
+
+std::string take_back(ByteWriter& out, size_t start) {
+  std::string text(out.view(start));
+  out.truncate(start);
+  return text;
+}
+
+// Empty for a character that has none.
+std::string_view short_escape(char32_t character) {
+  switch (character) {
+    case '\t':
+      return "\\t";
+    case '\n':
+      return "\\n";
+    case '\r':
+      return "\\r";
+    case '\\':
+      return "\\\\";
+    default:
+      return {};
+  }
+}
+
+void add_escaped(char32_t character, ByteWriter& out) {
+  const std::string_view escape = short_escape(character);
+  out.add(escape.empty() ? fmt::format("\\u{:04x}", static_cast<uint32_t>(character)) : escape);
+}
+
+}  // namespace
+
+void escape_tsv(ByteWriter& out, size_t start) {
+  constexpr std::string_view kEmpty = R"("")";
+  const std::string_view text = out.view(start);
+  if (text.empty()) return out.add(kEmpty);
+  if (text == kEmpty) {
+    out.truncate(start);
+    return out.add(R"(\"\")");
+  }
+  if (!contains(text, [](char c) { return is_below_space(c) || c == '\\'; })) return;
+  for (const char c : take_back(out, start)) short_escape(c).empty() ? out.add(c) : out.add(short_escape(c));
+}
+
+void escape_csv(ByteWriter& out, size_t start) {
+  const std::string_view text = out.view(start);
+  const bool is_formula = !text.empty() && std::string_view("=+-@\t\r").contains(text[0]);
+  // Spreadsheets also split at semicolons and tabs, and a formula could follow one.
+  const auto is_special = [](char c) { return is_below_space(c) || c == ',' || c == '"' || c == ';'; };
+  const bool needs_quotes = text.empty() || contains(text, is_special);
+  if (!is_formula && !needs_quotes) return;
+  const std::string original = take_back(out, start);
+  if (needs_quotes) out.add('"');
+  if (is_formula) out.add('\'');
+  for (const char c : original) {
+    if (c == '"') out.add('"');
+    out.add(c);
+  }
+  if (needs_quotes) out.add('"');
+}
+
+void escape_json(ByteWriter& out, size_t start) {
+  const auto is_special = [](char c) { return is_below_space(c) || c == '\\' || c == '"'; };
+  if (!contains(out.view(start), is_special)) return;
+  for (const char c : take_back(out, start)) {
+    if (c == '"') {
+      out.add("\\\"");
+    } else if (is_special(c)) {
+      add_escaped(c, out);
+    } else {
+      out.add(c);
+    }
+  }
+}
+
+void escape_controls(ByteWriter& out, size_t start) {
+  if (!contains(out.view(start), [](char c) { return !is_printable_ascii(c); })) return;
+  const std::string text = take_back(out, start);
+  for (std::string_view rest = text; !rest.empty();) {
+    const Character character = take_character(rest);
+    character.is_control ? add_escaped(character.code, out) : out.add(character.bytes);
+  }
+}
+
+}  // namespace footfall
