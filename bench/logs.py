@@ -67,7 +67,7 @@ def duckdb_fields(log: Log) -> str:
     more = ", referrer: 'varchar', agent: 'varchar'" if log.combined else ""
     return f"""
         read_csv({quoted(log.file())}, delim = ' ', header = false, auto_detect = false, nullstr = '-',
-            timestampformat = '{TIME_FORMAT}',
+            escape = '', timestampformat = '{TIME_FORMAT}',
             columns = {{client: '{client}', ident: 'varchar', "user": 'varchar', time: 'timestamp', zone: 'varchar',
                 request: 'varchar', status: 'smallint', bytes: 'bigint'{more}}})"""
 

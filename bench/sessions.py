@@ -1,6 +1,6 @@
-"""Each peer's fastest way to sessions: first each client's times in order (its trail), then the cuts between them.
+"""The parts of the peers' session queries that serve both a raw log and a stored one.
 
-Window functions are slower than sorted arrays in both DuckDB and ClickHouse.
+ClickHouse and Polars are fastest when they put each client's times in order (its trail) and then cut the trails.
 """
 
 import hashlib
@@ -24,27 +24,17 @@ class SessionsRace(Race):
         self.columns = ["client::varchar", "epoch_us(started)", "epoch_us(ended)", "hits::bigint", "seconds::double"]
         self.columns += ["session_id::varchar"] if with_id else []
 
-    def duckdb_trails(self) -> str:
-        fields = logs.duckdb_fields(self.log)
-        return f"select client, list_sort(list((epoch_ms(time) // 1000)::int)) as times from {fields} group by client"
+    def duckdb_hits(self) -> str:
+        return f"select client, (epoch_ms(time) // 1000)::int as time from {logs.duckdb_fields(self.log)}"
 
-    def duckdb_sessions(self, trails: str, gap: int) -> str:
+    def duckdb_sessions(self, visits: str) -> str:
+        """From a query that gives client, hits, and the first and last time in seconds."""
         client = "encode(client)" if self.log.combined else "client::bigint::bit::blob"
         session_id = f", left(sha256({client} || (first * 1000::bigint)::bit::blob), 16) as session_id"
         return f"""
-            with opened as (
-                select *, list_filter(range(1, len(times) + 1), lambda i: i = 1 or times[i] - times[i - 1] > {gap})
-                    as opens
-                from {trails}),
-            closed as (
-                select *, list_append(list_transform(opens[2:], lambda i: i - 1), len(times)) as closes from opened),
-            visits as (
-                select client, unnest(list_select(times, opens)) as first, unnest(list_select(times, closes)) as last,
-                    unnest(closes) - unnest(opens) + 1 as hits
-                from closed)
             select client, epoch_ms(first * 1000::bigint) as started, epoch_ms(last * 1000::bigint) as ended, hits,
                 last - first as seconds {session_id if self.with_id else ""}
-            from visits"""
+            from ({visits})"""
 
     def clickhouse_trails(self) -> str:
         client = logs.clickhouse_client(self.log, "substring(line, 1, position(line, ' ') - 1)")

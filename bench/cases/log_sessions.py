@@ -14,7 +14,18 @@ class LogSessions(SessionsRace):
         return Entry(lambda _: lab.footfall_to_answer("sessions", file))
 
     def duckdb(self, lab: Lab) -> Entry:
-        query = self.duckdb_sessions(f"({self.duckdb_trails()})", GAP)
+        # Keeping only the hits that open a session beats both a running sum and sorted lists.
+        query = self.duckdb_sessions(f"""
+            with opening as (
+                select client, time, lag(time) over trail as before, row_number() over trail as place,
+                    count(*) over (partition by client) as total, max(time) over (partition by client) as latest
+                from ({self.duckdb_hits()})
+                window trail as (partition by client order by time)
+                qualify before is null or time - before > {GAP})
+            select client, time as first, coalesce(lead(before) over trail, latest) as last,
+                coalesce(lead(place) over trail, total + 1) - place as hits
+            from opening
+            window trail as (partition by client order by time)""")
         return Entry(lambda _: lab.duckdb_to_answer(query))
 
     def clickhouse(self, lab: Lab) -> Entry:

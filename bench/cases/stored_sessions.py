@@ -22,14 +22,27 @@ class StoredSessions(SessionsRace):
         return Entry(lambda run: lab.footfall_resident(*command(run))[0], lambda: lab.footfall_to_answer(*command(0)))
 
     def duckdb(self, lab: Lab) -> Entry:
+        def query(run: int) -> str:
+            return self.duckdb_sessions(f"""
+                with cut as (
+                    select client, times,
+                        list_filter(range(1, len(times) + 1), lambda i: i = 1 or times[i] - times[i - 1] > {gap(run)})
+                            as opens,
+                        list_append(list_transform(opens[2:], lambda i: i - 1), len(times)) as closes
+                    from trails)
+                select client, unnest(list_select(times, opens)) as first, unnest(list_select(times, closes)) as last,
+                    unnest(closes) - unnest(opens) + 1 as hits
+                from cut""")
+
         def work(run: int) -> Timing:
             lab.duckdb("drop table if exists result")
-            return lab.duckdb(f"create temp table result as {self.duckdb_sessions('trails', gap(run))}")
+            return lab.duckdb(f"create temp table result as {query(run)}")
 
         # A row group is the work of one thread, and a default one would hold most of the clients.
         lab.duckdb("attach ':memory:' as stored (row_group_size 4096); use stored")
-        lab.duckdb(f"create table trails as {self.duckdb_trails()}")
-        return Entry(work, lambda: lab.duckdb_to_answer(self.duckdb_sessions("trails", gap(0))))
+        trails = f"select client, list_sort(list(time)) as times from ({self.duckdb_hits()}) group by client"
+        lab.duckdb(f"create table trails as {trails}")
+        return Entry(work, lambda: lab.duckdb_to_answer(query(0)))
 
     def clickhouse(self, lab: Lab) -> Entry:
         # Small blocks stay in the cache and are shared evenly among the threads.
