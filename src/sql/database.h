@@ -12,6 +12,10 @@
 
 namespace footfall {
 
+namespace sql {
+class Engine;
+}
+
 class Database {
  public:
   Database();
@@ -32,8 +36,9 @@ class Database {
 
  private:
   friend class RowFilter;
-  class Impl;
-  std::unique_ptr<Impl> impl_;
+  std::unique_ptr<sql::Engine> engine_;
+  // Has no threads of its own, for callers that bring theirs.
+  std::unique_ptr<sql::Engine> threadless_engine_;
 };
 
 }  // namespace footfall
