@@ -1,4 +1,5 @@
-// What a running command knows of whoever asked for it. Each front end has its own kind. Any thread may call any method.
+// What a running command knows of whoever asked for it. Each front end has its own kind. Any thread may call any
+// method.
 #pragma once
 
 #include <atomic>

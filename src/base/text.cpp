@@ -68,7 +68,7 @@ std::string escape_invalid_utf8(std::string_view bytes) {
 
 std::string excerpt(std::string_view bytes, size_t longest) {
   const bool cut = bytes.size() > longest;
-  if (cut) bytes = bytes.substr(0, simdutf::trim_partial_utf8(bytes.data(), longest));
+  if (cut) bytes = bytes.substr(0, simdutf::trim_partial_utf8(bytes.substr(0, longest)));
   std::string shown;
   for (const char c : escape_invalid_utf8(bytes)) {
     const bool is_control = static_cast<unsigned char>(c) < ' ' || c == '\x7f';

@@ -24,12 +24,23 @@ const Type& time_type() {
 
 std::string type_name(const arrow::DataType& type) {
   using Id = arrow::Type;
-  static const std::map<Id::type, std::string> plain{
-      {Id::STRING, "VARCHAR"},   {Id::BOOL, "BOOLEAN"},    {Id::INT8, "TINYINT"},   {Id::INT16, "SMALLINT"},
-      {Id::INT32, "INTEGER"},    {Id::INT64, "BIGINT"},    {Id::UINT8, "UTINYINT"}, {Id::UINT16, "USMALLINT"},
-      {Id::UINT32, "UINTEGER"},  {Id::UINT64, "UBIGINT"},  {Id::FLOAT, "FLOAT"},    {Id::DOUBLE, "DOUBLE"},
-      {Id::DATE32, "DATE"},      {Id::TIME64, "TIME"},     {Id::BINARY, "BLOB"},    {Id::NA, "NULL"},
-      {Id::INTERVAL_MONTH_DAY_NANO, "INTERVAL"}};
+  static const std::map<Id::type, std::string> plain{{Id::STRING, "VARCHAR"},
+                                                     {Id::BOOL, "BOOLEAN"},
+                                                     {Id::INT8, "TINYINT"},
+                                                     {Id::INT16, "SMALLINT"},
+                                                     {Id::INT32, "INTEGER"},
+                                                     {Id::INT64, "BIGINT"},
+                                                     {Id::UINT8, "UTINYINT"},
+                                                     {Id::UINT16, "USMALLINT"},
+                                                     {Id::UINT32, "UINTEGER"},
+                                                     {Id::UINT64, "UBIGINT"},
+                                                     {Id::FLOAT, "FLOAT"},
+                                                     {Id::DOUBLE, "DOUBLE"},
+                                                     {Id::DATE32, "DATE"},
+                                                     {Id::TIME64, "TIME"},
+                                                     {Id::BINARY, "BLOB"},
+                                                     {Id::NA, "NULL"},
+                                                     {Id::INTERVAL_MONTH_DAY_NANO, "INTERVAL"}};
   if (const auto found = plain.find(type.id()); found != plain.end()) return found->second;
   switch (type.id()) {
     case Id::TIMESTAMP:

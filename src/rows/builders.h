@@ -117,7 +117,8 @@ class TextBuilder : public ColumnBuilder {
 
   // To write a value in place: ask for room, write, and end the row with the length written.
   char* room_for(size_t bytes) {
-    if (used_ + bytes + kPadding > chars_.size()) [[unlikely]] grow(bytes);
+    if (used_ + bytes + kPadding > chars_.size()) [[unlikely]]
+      grow(bytes);
     return chars_.data() + used_;
   }
   void end_row(size_t bytes) {
