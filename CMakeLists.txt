@@ -30,3 +30,5 @@ footfall_layer(generate rows)
 footfall_layer(analysis table sql OpenSSL::Crypto)
 footfall_layer(commands analysis generate)
 footfall_layer(cli commands output CLI11::CLI11 indicators::indicators PkgConfig::editline)
+
+include(cmake/embed.cmake)

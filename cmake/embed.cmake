@@ -1,0 +1,15 @@
+# Builds the patterns of the crawler-user-agents list into the formats layer. A JSON string is a C++ string literal too,
+# so they are copied as they stand and the program parses no JSON to get them.
+block()
+  set(list_file ${FOOTFALL_VENDOR}/crawler-user-agents.json)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list_file})
+  file(READ ${list_file} json)
+  string(REGEX MATCHALL [["pattern": *"([^"\\]|\\.)*"]] patterns "${json}")
+  if(patterns STREQUAL "")
+    message(FATAL_ERROR "${list_file} holds no patterns.")
+  endif()
+  string(REPLACE [[;"pattern":]] ",\n" patterns "${patterns}")
+  string(REPLACE [["pattern":]] "" patterns "${patterns}")
+  file(CONFIGURE OUTPUT embedded/bot_patterns.inc CONTENT "@patterns@\n" @ONLY)
+  target_include_directories(formats PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endblock()
