@@ -25,7 +25,7 @@ footfall_layer(formats parquet hwy::hwy PkgConfig::re2 nlohmann_json::nlohmann_j
 footfall_layer(read formats store PkgConfig::isal PkgConfig::zstd PkgConfig::lzma BZip2::BZip2 Iconv::Iconv)
 footfall_layer(index store)
 footfall_layer(table index read)
-footfall_layer(sql store duckdb nlohmann_json::nlohmann_json)
+footfall_layer(sql store duckdb Threads::Threads nlohmann_json::nlohmann_json)
 footfall_layer(generate rows)
 footfall_layer(analysis table sql OpenSSL::Crypto)
 footfall_layer(commands analysis generate)

@@ -28,6 +28,7 @@ class Engine {
 
     Connection connection;
     Views views;
+    bool caches_footers = true;
     // Null while the seat is free.
     Job* job = nullptr;
   };

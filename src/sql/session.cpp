@@ -53,6 +53,7 @@ Statement Session::prepare(const std::string& sql) {
     return {{.sql = sql}, connection().prepare(sql)};
   }
   refuse_changes(sql, snapshot_->manifest());
+  choose_caching(sql);
   const bool has_roles = make_views_for(sql);
   return explaining_missing_tables([&]() -> Statement {
     const Rewritten rewritten = has_roles ? apply_id_rule(connection(), snapshot_->manifest(), sql) : Rewritten{sql};
@@ -62,6 +63,7 @@ Statement Session::prepare(const std::string& sql) {
 
 Statement Session::prepare_filter(const std::string& query, const Table& subject, const std::string& condition) {
   check_is_expression(connection(), condition);
+  choose_caching(condition);
   make_views_for(condition);
   // On a line of its own, the condition is all that an error points into.
   const auto filtered = [&](const std::string& where) {
@@ -90,6 +92,15 @@ bool Session::make_all_views() {
   bool made_one = false;
   for (const Table& table : snapshot_->manifest().tables) made_one |= seat_->views.make(*snapshot_, table);
   return made_one;
+}
+
+// DuckDB knows a Parquet file by its size and the second in which it changed. That will do for parts, which never
+// change, but not for a user's own file.
+void Session::choose_caching(const std::string& sql) {
+  const bool wanted = !lower_case(sql).contains("parquet");
+  if (wanted == seat_->caches_footers) return;
+  connection().run(fmt::format("SET SESSION parquet_metadata_cache = {}", wanted));
+  seat_->caches_footers = wanted;
 }
 
 Statement Session::explaining_missing_tables(const std::function<Statement()>& attempt) {

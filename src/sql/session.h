@@ -32,6 +32,7 @@ class Session {
   // Says whether the text names a table that has roles.
   bool make_views_for(const std::string& sql);
   bool make_all_views();
+  void choose_caching(const std::string& sql);
   Statement explaining_missing_tables(const std::function<Statement()>& attempt);
   Prepared prepare_rewritten(const std::string& rewritten, const std::string& original) const;
 

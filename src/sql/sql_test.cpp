@@ -133,6 +133,14 @@ TEST_F(Sql, UsersObjectsLastAndFollowTheSnapshot) {
   EXPECT_EQ(job.heard, "");
 }
 
+TEST_F(Sql, SeesThatAUsersFileWasRewritten) {
+  const std::string file = quote_text((scratch.path() / "own.parquet").string());
+  for (const char* n : {"1", "2", "3"}) {
+    EXPECT_EQ(
+        answer(fmt::format("COPY (SELECT {0} AS n) TO {1} (USE_TMP_FILE false); FROM {1} WHERE n = {0}", n, file)), n);
+  }
+}
+
 TEST_F(Sql, CatalogAndSummaries) {
   EXPECT_EQ(answer("SHOW TABLES"), "hits numbers");
   EXPECT_EQ(answer("SELECT count(*) FROM information_schema.columns"), "5");
