@@ -1,6 +1,7 @@
 #include "formats/log/access_log.h"
 
 #include "formats/log/common_line.h"
+#include "formats/log/custom_log.h"
 #include "formats/log/hit_columns.h"
 #include "formats/log/lines.h"
 #include "formats/log/marks.h"
@@ -51,7 +52,10 @@ bool recognises(const FileStart& file, const FormatOptions& options) {
 }
 
 std::shared_ptr<const Format> open(const FileStart& /*file*/, const FormatOptions& options, Job& /*job*/) {
-  return std::make_shared<AccessLog>(client_choice(options));
+  const auto format = options.find("log-format");
+  const bool is_usual = format == options.end() || format->second == "common" || format->second == "combined";
+  if (is_usual) return std::make_shared<AccessLog>(client_choice(options));
+  return open_custom_log(format->second, client_choice(options));
 }
 
 }  // namespace

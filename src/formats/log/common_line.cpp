@@ -16,7 +16,6 @@ using enum HitField;
 
 constexpr size_t kNowhere = std::string_view::npos;
 constexpr std::string_view kAfterTime = "] \"";
-constexpr Fault kRunTogether = "two lines run together";
 
 bool is_space(char c) { return c == ' ' || c == '\t'; }
 
@@ -26,7 +25,7 @@ std::string_view take_word(std::string_view& text) {
   return {start, text.begin()};
 }
 
-// Whether the text holds a line's `[time] "GET`, as it does when a write was cut short and the next one followed.
+// Whether the text holds a line's `[time] "GET`.
 bool holds_another_line(std::string_view text) {
   for (size_t close = text.find(kAfterTime); close != kNowhere; close = text.find(kAfterTime)) {
     std::string_view before = text.substr(0, close);
@@ -106,6 +105,11 @@ bool is_size(std::string_view text) {
   return text == "-" || (!text.empty() && text.size() <= kLongestSize && std::ranges::all_of(text, is_digit));
 }
 
+bool runs_into_another(std::string_view line) {
+  const size_t close = line.find(kAfterTime);
+  return close != kNowhere && holds_another_line(line.substr(close + kAfterTime.size()));
+}
+
 bool read_tail(std::string_view text, Hit& hit) {
   if (holds_another_line(text)) return false;
   text = trim(text);
@@ -138,11 +142,10 @@ Fault read_common_line(std::string_view line, Hit& hit, TextArena& arena) {
   hit.set_time(*time);
 
   const std::string_view origin = line.substr(0, open);
-  if (origin.contains(" - - [") || origin.contains('\0')) return kRunTogether;
+  if (origin.contains(" - - [") || origin.contains('\0') || runs_into_another(line)) return kRunTogether;
   if (!read_origin(origin, hit)) return "the text before the time is not [vhost] client identity user";
 
   const std::string_view rest = line.substr(close + kAfterTime.size());
-  if (holds_another_line(rest)) return kRunTogether;
   const std::optional<std::string_view> tail = read_request(rest, hit);
   if (!tail) return response_fault(rest);
   if (!read_tail(*tail, hit)) return kRunTogether;

@@ -12,6 +12,10 @@ namespace footfall {
 // Why a line is not a hit. Empty if it is one.
 using Fault = std::string_view;
 
+// Whether a write was cut short after its time, and the next line followed it.
+bool runs_into_another(std::string_view line);
+constexpr Fault kRunTogether = "two lines run together";
+
 Fault read_common_line(std::string_view line, Hit& hit, TextArena& arena);
 
 // Sets the fields that follow the size, undecoded. False if another line begins among them.

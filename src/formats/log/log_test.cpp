@@ -245,6 +245,58 @@ TEST(AccessLog, ReadsARealLog) {
   EXPECT_EQ(bytes, 2'747'282'740);
 }
 
+TEST(LogFormat, IsTakenBareOrAsConfigured) {
+  const std::string line = line_of({.origin = "192.0.2.1 - Test User", .tail = R"("-" "Slate 8" A/2")"});
+  for (
+      const char* format :
+      {R"($remote_addr - $remote_user [$time_local] "$request" $status $bytes_sent "$http_referer" "$http_user_agent")",
+       R"(log_format main escape=default '$remote_addr - $remote_user [${time_local}] "$request" '  # it's long
+                '$status $body_bytes_sent "$http_referer" "$http_user_agent"';)",
+       R"(%h %l %u %t "%r" %>s %b "%{Referer}i" "%{User-agent}i")",
+       R"(%h %l %u %t \"%r\" %>s %b \"%{Referer}i\" \"%{User-agent}i\")",
+       R"(LogFormat "%a %l %u %t \"%m %U%q %H\" %>s %O \"%{Referer}i\" \"%{User-Agent}i\"" combined)", "combined"}) {
+    EXPECT_EQ(read(line, {"client", "user", "time", "path", "bytes", "agent", "extra"}, {{"log-format", format}}),
+              R"(192.0.2.1|Test User|2024-03-05T10:00:01Z|/|5|Slate 8" A/2|null)")
+        << format;
+  }
+}
+
+TEST(LogFormat, MakesColumnsOfOtherVariables) {
+  const FormatOptions options{{"log-format",
+                               "$msec $remote_addr:$remote_port $host$request_uri $upstream_response_time "
+                               "rt=$request_time $path $status"}};
+  const Names columns{"client",       "remote_port", "vhost", "query", "upstream_response_time",
+                      "request_time", "path_2",      "extra"};
+  EXPECT_EQ(read("1709632801.5 2001:db8::1:80 example.com/a?b 0.1, 0.2 : 0.3 rt=0.250 x 200 more", columns, options),
+            "2001:db8::1|80|example.com|b|0.1, 0.2 : 0.3|0.25|x|more");
+  EXPECT_EQ(read("1709632801.5 a:80 example.com/ - rt=fast x 200", columns, options),
+            "the line departs from --log-format at request_time");
+}
+
+TEST(LogFormat, JoinsThePiecesOfAnApacheTime) {
+  EXPECT_EQ(
+      read("2024-03-05 12:00:01.250 +0200\t203.0.113.5, 192.0.2.1\t31", {"time", "client", "request_microseconds"},
+           {{"log-format", R"(%{%F %T}t.%{msec_frac}t %{%z}t\t%{X-Forwarded-For}i\t%D)"}}),
+      "2024-03-05T10:00:01.250Z|203.0.113.5|31");
+}
+
+TEST(LogFormat, IsRefusedIfItCannotBeUsed) {
+  for (const char* format : {"", "- []", "$remote_addr", "%t %Z", "%t %", "%t %{Referer", "'$msec", "$msec $a$b"}) {
+    EXPECT_THROW(parse("", {{"log-format", format}}), UsageError) << format;
+  }
+}
+
+TEST(LogFormat, AccountsForEveryDamagedLine) {
+  Random random(2);
+  std::string text;
+  for (int i = 0; i < 1000; ++i) text += random_line(random);
+  const ParsedBlock parsed = parse(text, {{"log-format", R"(%h %l %u %t "%r" %>s %b)"}});
+  int64_t blank = 0;
+  for (std::string_view rest = text; !rest.empty();) blank += bare_line(take_line(rest)).empty() ? 1 : 0;
+  EXPECT_GT(parsed.rows->num_rows(), 300);
+  EXPECT_EQ(parsed.rows->num_rows() + std::ssize(parsed.rejects) + blank, parsed.lines);
+}
+
 std::string world_cup_record() { return "\x35\x48\xed\xaa\0\0\x25\xf7\0\0\0\x23\xff\xff\xff\xff\0\x4d\x01\x60"s; }
 
 TEST(WorldCup, ReadsRecordsWithTheirPaths) {
