@@ -46,6 +46,15 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
 }
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find(separator);
+    pieces.push_back(text.substr(0, end));
+  }
+  return pieces;
+}
+
 std::optional<int64_t> canonical_integer(std::string_view text) {
   if (text.starts_with("-0") || (text.size() > 1 && text[0] == '0')) return std::nullopt;
   int64_t value = 0;
@@ -83,11 +92,16 @@ std::string count_of(uint64_t number, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
 }
 
+std::optional<std::string> nearest_name(std::string_view wanted, std::span<const std::string> known) {
+  const auto distance = [&](const std::string& name) { return edit_distance(wanted, name); };
+  const auto nearest = std::ranges::min_element(known, {}, distance);
+  if (nearest == known.end() || distance(*nearest) > std::max<size_t>(2, wanted.size() / 3)) return std::nullopt;
+  return *nearest;
+}
+
 std::string suggest(std::string_view wanted, std::span<const std::string> known) {
   if (known.empty()) return "There are none.";
-  const auto distance = [&](const std::string& name) { return edit_distance(wanted, name); };
-  const std::string& nearest = *std::ranges::min_element(known, {}, distance);
-  if (distance(nearest) <= std::max<size_t>(2, wanted.size() / 3)) return fmt::format("Did you mean '{}'?", nearest);
+  if (const auto nearest = nearest_name(wanted, known)) return fmt::format("Did you mean '{}'?", *nearest);
   constexpr size_t kMostListed = 30;
   return fmt::format("Choose from: {}{}", fmt::join(known.first(std::min(known.size(), kMostListed)), ", "),
                      known.size() > kMostListed ? ", ..." : ".");

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace footfall {
 
@@ -16,6 +17,8 @@ std::string lower_case(std::string_view text);
 bool same_name(std::string_view a, std::string_view b);
 
 std::string_view trim(std::string_view text);
+// Empty pieces too.
+std::vector<std::string_view> split(std::string_view text, char separator);
 
 // The integer that prints as exactly this text: 7 for "7", nothing for "007", "+7" or "-0".
 std::optional<int64_t> canonical_integer(std::string_view text);
@@ -30,6 +33,8 @@ std::string excerpt(std::string_view bytes, size_t longest = 100);
 std::string with_commas(uint64_t number);
 std::string count_of(uint64_t number, std::string_view noun);
 
+// The one of `known` that `wanted` may be a slip for.
+std::optional<std::string> nearest_name(std::string_view wanted, std::span<const std::string> known);
 // A sentence to follow "there is no such name": the nearest of `known` if one is near, else the list of them.
 std::string suggest(std::string_view wanted, std::span<const std::string> known);
 

@@ -7,6 +7,7 @@
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 
+#include <algorithm>
 #include <map>
 
 #include "base/text.h"
@@ -78,6 +79,13 @@ std::optional<int> find_column(const arrow::Schema& schema, std::string_view nam
 int column_index(const arrow::Schema& schema, std::string_view name) {
   if (const auto index = find_column(schema, name)) return *index;
   throw UsageError("There is no column '{}'. {}", excerpt(name), suggest(name, schema.field_names()));
+}
+
+std::string unused_name(const std::string& name, const arrow::FieldVector& fields) {
+  std::string unused = name;
+  const auto clashes = [&](const auto& field) { return same_name(field->name(), unused); };
+  for (int number = 2; std::ranges::any_of(fields, clashes); ++number) unused = fmt::format("{}_{}", name, number);
+  return unused;
 }
 
 Schema select_fields(const arrow::Schema& schema, const Names& names) {

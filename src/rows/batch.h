@@ -38,6 +38,8 @@ std::string type_name(const arrow::DataType& type);
 std::optional<int> find_column(const arrow::Schema& schema, std::string_view name);
 // Throws a UsageError that suggests the nearest name.
 int column_index(const arrow::Schema& schema, std::string_view name);
+// `name`, or the first of name_2, name_3 ... that no field has in any letter case.
+std::string unused_name(const std::string& name, const arrow::FieldVector& fields);
 // The named fields, in the order of `names`.
 Schema select_fields(const arrow::Schema& schema, const Names& names);
 

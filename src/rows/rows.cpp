@@ -15,6 +15,15 @@ Rows rows_of(const Batch& batch) {
           }};
 }
 
+Rows transform(Rows rows, Schema schema, std::function<Batch(const Batch&)> change) {
+  rows.schema = std::move(schema);
+  rows.roles = rows.roles.within(*rows.schema);
+  rows.stream = [stream = std::move(rows.stream), changed = std::move(change)](const Sink& sink) {
+    stream([&](const Batch& batch) { return sink(changed(batch)); });
+  };
+  return rows;
+}
+
 std::vector<Batch> collect(const Rows& rows) {
   std::vector<Batch> batches;
   rows.stream([&](const Batch& batch) { return [&batches, batch] { batches.push_back(batch); }; });

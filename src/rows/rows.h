@@ -36,6 +36,8 @@ struct Rows {
 };
 
 Rows rows_of(const Batch& batch);
+// Passes each batch through `change`, on many threads. It gives batches of `schema`.
+Rows transform(Rows rows, Schema schema, std::function<Batch(const Batch&)> change);
 std::vector<Batch> collect(const Rows& rows);
 // All the rows as one batch.
 Batch collect_one(const Rows& rows);

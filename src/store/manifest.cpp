@@ -20,6 +20,20 @@ void add_files(const TableState& state, std::vector<StoredFile>& files) {
 
 }  // namespace
 
+std::vector<TableState*> Table::states() {
+  if (before_last_load) return {this, &*before_last_load};
+  return {this};
+}
+
+std::vector<StoredFile> Table::files() const {
+  std::vector<StoredFile> files;
+  add_files(*this, files);
+  if (before_last_load) add_files(*before_last_load, files);
+  std::ranges::sort(files, {}, &StoredFile::name);
+  files.erase(std::ranges::unique(files).begin(), files.end());
+  return files;
+}
+
 const Table* Manifest::find_table(std::string_view name) const {
   const auto found = std::ranges::find_if(tables, [&](const Table& table) { return same_name(table.name, name); });
   return found == tables.end() ? nullptr : &*found;
@@ -37,10 +51,7 @@ Table& Manifest::table(std::string_view name) { return tables[&std::as_const(*th
 
 std::vector<StoredFile> Manifest::files() const {
   std::vector<StoredFile> files;
-  for (const Table& each : tables) {
-    add_files(each, files);
-    if (each.before_last_load) add_files(*each.before_last_load, files);
-  }
+  for (const Table& each : tables) files.append_range(each.files());
   for (const IdFile& each : ids) files.push_back(each.file);
   return files;
 }

@@ -78,6 +78,11 @@ struct Table : TableState {
   bool can_undo = false;
   // Absent if the last load made the table.
   std::optional<TableState> before_last_load;
+
+  // This one, and the one before the last load if there is one.
+  std::vector<TableState*> states();
+  // Those of both states, each once.
+  std::vector<StoredFile> files() const;
 };
 
 // The texts of a range of id codes.
@@ -96,7 +101,7 @@ struct Manifest {
   const Table& table(std::string_view name) const;
   Table& table(std::string_view name);
 
-  // Every file that this version needs, some more than once.
+  // Every file that this version needs.
   std::vector<StoredFile> files() const;
 };
 

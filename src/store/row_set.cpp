@@ -21,6 +21,11 @@ RowSet& RowSet::operator|=(const RowSet& other) {
   return *this;
 }
 
+RowSet& RowSet::operator&=(const RowSet& other) {
+  std::ranges::transform(words_, other.words_, words_.begin(), std::bit_and{});
+  return *this;
+}
+
 RowSet RowSet::operator~() const {
   RowSet rest(rows_);
   std::ranges::transform(words_, rest.words_.begin(), std::bit_not{});

@@ -21,6 +21,7 @@ class RowSet {
   size_t count() const { return count_before(rows_); }
   size_t count_before(size_t row) const;
   RowSet& operator|=(const RowSet& other);
+  RowSet& operator&=(const RowSet& other);
   RowSet operator~() const;
 
   // Bit n of these is row n, as in an Arrow boolean column.

@@ -7,6 +7,14 @@
 
 namespace footfall {
 
+namespace {
+
+bool matches(const MappedFile& mapped, const StoredFile& file) {
+  return mapped.bytes().size() == file.bytes && Checksum::of(mapped.bytes()) == file.checksum;
+}
+
+}  // namespace
+
 struct Snapshot::Mappings {
   std::mutex mutex;
   std::map<std::string, std::unique_ptr<MappedFile>> by_name;
@@ -28,11 +36,15 @@ std::string_view Snapshot::read(const StoredFile& file) const {
   }
   lock.unlock();
   std::unique_ptr<MappedFile> mapped = files_.map(path(file));
-  if (mapped->bytes().size() != file.bytes || Checksum::of(mapped->bytes()) != file.checksum) {
+  if (!matches(*mapped, file)) {
     throw Error("{} is damaged. Run 'footfall check'.", path(file).string());
   }
   lock.lock();
   return mappings_->by_name.try_emplace(file.name, std::move(mapped)).first->second->bytes();
+}
+
+bool Snapshot::is_intact(const StoredFile& file) const {
+  return files_.exists(path(file)) && matches(*files_.map(path(file)), file);
 }
 
 RowSet Snapshot::deleted_rows(const Part& part) const {

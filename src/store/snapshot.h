@@ -24,6 +24,8 @@ class Snapshot {
 
   // The file's bytes, valid while the snapshot lives. Throws if they are not those that were written.
   std::string_view read(const StoredFile& file) const;
+  // Looks at the file afresh, and keeps no mapping.
+  bool is_intact(const StoredFile& file) const;
   RowSet deleted_rows(const Part& part) const;
 
  private:
