@@ -1,0 +1,39 @@
+#include "read/reject_log.h"
+
+#include <arrow/type.h>
+
+#include "base/text.h"
+#include "rows/small_table.h"
+
+namespace footfall {
+
+const Schema& rejects_schema() {
+  static const Schema schema =
+      arrow::schema({text_field("file"), count_field("line"), text_field("reason"), text_field("text")});
+  return schema;
+}
+
+Batch RejectLog::add(const std::string& file, uint64_t lines_before, std::span<const Reject> rejects) {
+  constexpr uint64_t kReasonsShown = 3;
+  SmallTable table(rejects_schema());
+  for (const Reject& reject : rejects) {
+    const uint64_t line = lines_before + reject.line + 1;
+    if (count_++ < kReasonsShown) {
+      first_reasons_ += fmt::format("\n  {}, line {}: {}\n    {}", excerpt(file, 1000), line,
+                                    excerpt(reject.reason, 1000), excerpt(reject.text));
+    }
+    table.add({file, line, reject.reason, reject.text});
+  }
+  if (strict_ && count_ > 0) throw Error("A line could not be read, and --strict allows none.{}", first_reasons_);
+  return table.batch();
+}
+
+void RejectLog::check_share(uint64_t rows) const {
+  if (count_ <= rows) return;
+  throw Error(
+      "{} of {} could not be read, which is more than half. If the log has a layout of its own, give it with "
+      "--log-format.{}",
+      with_commas(count_), count_of(count_ + rows, "line"), first_reasons_);
+}
+
+}  // namespace footfall

@@ -1,0 +1,163 @@
+#include "read/repeats.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <numeric>
+
+#include "rows/builders.h"
+
+namespace footfall {
+namespace {
+
+constexpr size_t kChunkBytes = size_t{256} << 10;
+
+// How two files' bytes are ordered, and whether the first one ended before they differed.
+struct Comparison {
+  bool less = false;
+  bool is_prefix = false;
+};
+
+Comparison compare(std::string_view a, std::string_view b) { return {.less = a < b, .is_prefix = b.starts_with(a)}; }
+
+Comparison compare(const FileToCompare& a, const FileToCompare& b, const std::string& encoding, Job& job) {
+  if (a.start != b.start || a.start.size() < kComparedStart) return compare(a.start, b.start);
+  Input first(a.path, encoding, job);
+  Input second(b.path, encoding, job);
+  const Bytes room(2 * kChunkBytes);
+  for (size_t size = 4 * kComparedStart;; size = std::min(2 * size, kChunkBytes)) {
+    const std::string_view left(room.data(), first.read({room.data(), size}));
+    const std::string_view right(room.data() + size, second.read({room.data() + size, size}));
+    if (left != right || left.size() < size) return compare(left, right);
+  }
+}
+
+}  // namespace
+
+bool Fingerprint::advance_to(uint64_t bytes, Input& input) {
+  const Bytes room(kChunkBytes);
+  while (bytes_ < bytes) {
+    const size_t size = input.read({room.data(), std::min<uint64_t>(kChunkBytes, bytes - bytes_)});
+    if (size == 0) return false;
+    add({room.data(), size});
+  }
+  return true;
+}
+
+Prefix head_of(std::string_view start) {
+  // Two lines, since many files share a heading.
+  start = start.substr(0, kComparedStart);
+  if (const size_t first = start.find('\n'); first != std::string_view::npos) {
+    const size_t second = start.find('\n', first + 1);
+    start = start.substr(0, (second == std::string_view::npos ? first : second) + 1);
+  }
+  return {.bytes = start.size(), .checksum = Checksum::of(start)};
+}
+
+RepeatFinder::RepeatFinder(std::vector<SourcePosition> sources, std::string encoding, Job& job)
+    : sources_(std::move(sources)), encoding_(std::move(encoding)), job_(job) {
+  for (size_t place = 0; place < sources_.size(); ++place) {
+    by_head_[sources_[place].head.bytes].emplace(sources_[place].head.checksum, place);
+  }
+}
+
+std::vector<size_t> RepeatFinder::candidates(std::string_view start) const {
+  std::vector<size_t> places;
+  for (const auto& [bytes, by_checksum] : by_head_) {
+    if (bytes > start.size()) break;
+    const auto [first, last] = by_checksum.equal_range(Checksum::of(start.substr(0, bytes)));
+    for (auto entry = first; entry != last; ++entry) places.push_back(entry->second);
+  }
+  std::ranges::sort(places);
+  return places;
+}
+
+Repeat RepeatFinder::find(Input& input) const {
+  const std::vector<size_t> places = candidates(input.peek());
+  if (places.empty()) return {};
+
+  // One pass tests every length at which an earlier file ended, or had its last whole line.
+  std::multimap<uint64_t, size_t> stops;
+  for (const size_t place : places) {
+    if (sources_[place].whole.bytes > 0) stops.emplace(sources_[place].whole.bytes, place);
+    if (sources_[place].all != sources_[place].whole) stops.emplace(sources_[place].all.bytes, place);
+  }
+  Repeat repeat;
+  Fingerprint seen;
+  uint64_t matched = 0;
+  for (const auto& [bytes, place] : stops) {
+    if (!seen.advance_to(bytes, input)) break;
+    const SourcePosition& source = sources_[place];
+    const Prefix prefix = seen.prefix();
+    if (prefix != source.whole && prefix != source.all) continue;
+    // Of two that match as far, the later is the one whose rows the table still has.
+    repeat.source = place;
+    repeat.finishes_line = prefix != source.whole;
+    matched = bytes;
+  }
+
+  const uint64_t size = seen.prefix().bytes;
+  if (input.peek().empty()) {
+    if (size == matched) return {.source = repeat.source, .entirely = true};
+    if (const auto original = find_longer_original(input, size, places)) return {.source = original, .entirely = true};
+    input.rewind();
+  } else if (repeat.source && !repeat.finishes_line && size == matched) {
+    repeat.skipped = seen;
+    return repeat;
+  } else {
+    input.rewind();
+  }
+  if (repeat.source) {
+    const Prefix& whole = sources_[*repeat.source].whole;
+    repeat.skipped.advance_to(whole.bytes, input);
+    if (repeat.skipped.prefix() != whole) throw Error("{} changed while it was read. Load it again.", input.name());
+  }
+  return repeat;
+}
+
+// A checksum can't show that a file is an earlier, shorter copy of one that was loaded. The loaded file can, while it
+// is still there.
+std::optional<size_t> RepeatFinder::find_longer_original(Input& input, uint64_t size,
+                                                         std::span<const size_t> candidates) const {
+  constexpr size_t kMostTried = 8;
+  input.rewind();
+  Fingerprint copy;
+  copy.advance_to(size, input);
+  for (const size_t place : candidates.last(std::min(candidates.size(), kMostTried))) {
+    const SourcePosition& source = sources_[place];
+    if (source.all.bytes <= size) continue;
+    try {
+      if (!std::filesystem::is_regular_file(source.path)) throw Error("gone");
+      Input original(source.path, encoding_, job_);
+      Fingerprint seen;
+      seen.advance_to(size, original);
+      const bool begins_alike = seen.prefix() == copy.prefix();
+      seen.advance_to(source.all.bytes, original);
+      if (seen.prefix() != source.all) throw Error("changed");
+      if (begins_alike) return place;
+    } catch (const std::runtime_error&) {
+      job_.stop_if_cancelled();
+      job_.say(
+          fmt::format("{} begins like {}, which is longer and was loaded before but is no longer there to "
+                      "compare. If it is an earlier copy, its rows are now in the table twice: run 'footfall undo'.",
+                      input.name(), source.path));
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<std::optional<size_t>> find_copies(std::span<const FileToCompare> files, const std::string& encoding,
+                                               Job& job) {
+  // In byte order, a file stands just before those that begin with it. Equal ones stand last to first.
+  std::vector<size_t> order(files.size());
+  std::iota(order.rbegin(), order.rend(), 0);
+  std::ranges::stable_sort(order, [&](size_t a, size_t b) { return compare(files[a], files[b], encoding, job).less; });
+  std::vector<std::optional<size_t>> originals(files.size());
+  for (size_t i = order.size(); i-- > 1;) {
+    if (compare(files[order[i - 1]], files[order[i]], encoding, job).is_prefix) {
+      originals[order[i - 1]] = originals[order[i]].value_or(order[i]);
+    }
+  }
+  return originals;
+}
+
+}  // namespace footfall
