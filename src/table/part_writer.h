@@ -1,0 +1,54 @@
+// Writes rows as new parts of a table, each with its trails.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "index/trail_builder.h"
+#include "parquet/writer.h"
+#include "store/transaction.h"
+
+namespace footfall {
+
+// What a table's parts are like.
+struct PartShape {
+  // The start of their files' names.
+  std::string label;
+  Schema schema;
+  Roles roles;
+  bool sorted_by_id = false;
+};
+
+inline bool has_trails(const Roles& roles) { return !roles.id.empty() && !roles.time.empty(); }
+
+class PartWriter {
+ public:
+  PartWriter(Transaction& transaction, IdDictionary& ids, PartShape shape);
+
+  // Takes batches of the shape's schema. Valid while the writer lives.
+  Sink sink();
+  // Those whose last step has run.
+  uint64_t rows() const { return rows_; }
+  std::vector<Part> finish();
+
+ private:
+  void append(const Batch& batch, std::shared_ptr<const BatchEvents> events);
+  void end_part();
+
+  Transaction& transaction_;
+  IdDictionary& ids_;
+  PartShape shape_;
+  uint64_t rows_ = 0;
+  std::vector<Part> parts_;
+
+  // The part that is being written.
+  uint64_t part_rows_ = 0;
+  std::unique_ptr<NewFile> file_;
+  std::unique_ptr<ParquetWriter> parquet_;
+  TrailBuilder trails_;
+};
+
+}  // namespace footfall

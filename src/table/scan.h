@@ -1,0 +1,21 @@
+// Reads parts back as rows.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "base/job.h"
+#include "store/snapshot.h"
+
+namespace footfall {
+
+// For each part, the rows that count, or nothing if all do.
+using Selection = std::vector<std::optional<RowSet>>;
+
+Selection live_selection(const Snapshot& snapshot, const std::vector<Part>& parts);
+
+// The selected rows in load order, as batches of `wanted`.
+Rows scan_parts(std::shared_ptr<const Snapshot> snapshot, std::vector<Part> parts, Selection selection, Schema wanted,
+                Job& job);
+
+}  // namespace footfall
