@@ -1,0 +1,108 @@
+#include <arrow/type.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "commands/registry.h"
+#include "commands/sources.h"
+#include "rows/small_table.h"
+#include "table/append.h"
+
+namespace footfall {
+namespace {
+
+// The options that a table keeps for its later loads.
+Names remembered_options() {
+  Names names{"columns"};
+  for (const Parameter& parameter : source_options()) {
+    if (parameter.name != "strict" && parameter.name != "force") names.push_back(parameter.name);
+  }
+  return names;
+}
+
+void recall_options(Call& call, const Table& table) {
+  std::string recalled;
+  for (const auto& [name, value] : table.options) {
+    if (!call.arguments.try_emplace(name, Names{value}).second) continue;
+    recalled += value == "true" ? fmt::format(" --{}", name) : fmt::format(" --{} '{}'", name, excerpt(value));
+  }
+  if (!recalled.empty()) call.job.say(fmt::format("Loading as before, with{}.", recalled));
+}
+
+Names stored_columns(const Call& call, const Source& source) {
+  if (!call.has("columns")) return source.schema()->field_names();
+  Names chosen;
+  for (const std::string& role : {source.roles().id, source.roles().time}) {
+    if (!role.empty()) chosen.push_back(role);
+  }
+  Names listed;
+  const std::string list = call.text("columns");
+  for (const std::string_view name : split(list, ',')) listed.emplace_back(trim(name));
+  // The id and the time are always kept, and go first unless the list places them.
+  std::erase_if(chosen, [&](const auto& role) { return with_names(listed, {role}).size() == listed.size(); });
+  return with_names(chosen, listed);
+}
+
+Rows load(const Call& given) {
+  const std::string name = given.text("table");
+  check_table_name(name);
+  const bool replace = given.has("replace");
+  Transaction transaction(given.store, given.job);
+  Call call = given;
+  const Table* existing = replace ? nullptr : transaction.base()->manifest().find_table(name);
+  if (existing != nullptr) recall_options(call, *existing);
+
+  const auto source = open_files(call, call.texts("files"), /*skip_repeats=*/!replace);
+  const Names columns = stored_columns(call, *source);
+  Append append(transaction,
+                {.label = name, .schema = select_fields(*source->schema(), columns), .roles = source->roles()},
+                replace);
+  for (const std::string& option : remembered_options()) {
+    if (call.has(option)) append.table().options[option] = call.text(option);
+  }
+  const ReadCounts counts = source->read(columns, append.sink(), &append.ledger());
+  const uint64_t rows = append.finish();
+  // A load that found nothing new is not one that `undo` should take back.
+  if (counts.files > 0 || existing == nullptr) transaction.commit();
+
+  if (const size_t replaced = append.ledger().replaced_rows.size(); replaced > 0) {
+    call.job.say(fmt::format("Replaced {} that had been loaded unfinished.", count_of(replaced, "last line")));
+  }
+  if (counts.rejected > 0) {
+    call.job.say(fmt::format("Rejected {}. 'footfall rejects {}' lists them.{}", count_of(counts.rejected, "line"),
+                             append.table().name, counts.first_reasons));
+  }
+  SmallTable loaded(
+      arrow::schema({text_field("table"), count_field("rows"), count_field("rejected"), count_field("files")}));
+  loaded.add({append.table().name, rows, counts.rejected, counts.files});
+  return loaded.rows();
+}
+
+}  // namespace
+
+Command load_command() {
+  return {
+      .name = "load",
+      .summary = "Add files to a table",
+      .details =
+          "Formats and compression are known by content. A load is all or nothing, and safe to repeat: what the table "
+          "already has is skipped, also after log rotation has renamed or compressed it, and a file that has grown "
+          "adds only its new lines. A line that can't be read goes to the table's rejects; if more than half can't, "
+          "the load fails. A table remembers its load options.",
+      .examples = {"load hits access.log", "load pages access.log --humans --columns path,referrer_host"},
+      .parameters =
+          Parameters{table_parameter("The table, which is made if there is none."),
+                     {.name = "files",
+                      .value = "FILE",
+                      .help = "Files, folders, or - for standard input.",
+                      .positional = true,
+                      .required = true,
+                      .repeats = true},
+                     {.name = "replace", .help = "Start the table again, with these files and options alone."},
+                     {.name = "columns", .value = "COL,...", .help = "Keep only these columns, the id and the time."}} +
+          source_options(),
+      .writes = true,
+      .run = load};
+}
+
+}  // namespace footfall

@@ -1,0 +1,130 @@
+#include "commands/sources.h"
+
+#include <filesystem>
+
+#include "base/text.h"
+#include "source/table_source.h"
+
+namespace footfall {
+namespace {
+
+// An argument that no user gives.
+constexpr std::string_view kLikelyId = "likely id";
+
+// Those that only a format understands.
+Parameters format_parameters() {
+  return {
+      {.name = "log-format", .value = "TEXT", .help = "The log's layout, as an nginx log_format or Apache LogFormat."},
+      {.name = "client",
+       .value = "peer|forwarded",
+       .help = "'forwarded' takes a log's first valid forwarded address as the client, else the peer."},
+      {.name = "objects",
+       .value = "FILE",
+       .help = "The paths of a World Cup log. By default, object_mappings.sort beside it."}};
+}
+
+Parameters file_parameters() {
+  return Parameters{
+             {.name = "format", .value = "NAME", .help = "The files' format: log or worldcup. By default, by content."},
+             {.name = "encoding",
+              .value = "NAME",
+              .help = "The files' encoding, if not UTF-8 and not marked: cp1252 ..."}} +
+         format_parameters() +
+         Parameters{{.name = "strict", .help = "Fail at the first line that can't be read."},
+                    {.name = "force", .help = "Read content again that has been read before."}};
+}
+
+ReadOptions read_options(const Call& call) {
+  ReadOptions options{.format = call.text("format"),
+                      .encoding = call.text("encoding"),
+                      .strict = call.has("strict"),
+                      .skip_repeats = !call.has("force")};
+  for (const Parameter& parameter : format_parameters()) {
+    if (call.has(parameter.name)) options.format_options[parameter.name] = call.text(parameter.name);
+  }
+  return options;
+}
+
+View view_of(const Call& call, const arrow::Schema& schema) {
+  View view{.roles = {.id = call.text("id"), .time = call.text("time")},
+            .likely_id = call.text(kLikelyId),
+            .conditions = call.texts("where")};
+  if (call.has("humans")) {
+    if (!find_column(schema, "is_page") || !find_column(schema, "is_bot")) {
+      throw UsageError("--humans is for access logs: it needs the columns is_page and is_bot.");
+    }
+    view.conditions.insert(view.conditions.begin(), "is_page and not is_bot");
+  }
+  return view;
+}
+
+const Table& table_named(const Snapshot& snapshot, const std::string& name) {
+  if (snapshot.manifest().find_table(name) == nullptr && std::filesystem::exists(name)) {
+    throw UsageError("There is no table '{0}'. To read the file or folder of that name, write ./{0}", excerpt(name));
+  }
+  return snapshot.manifest().table(name);
+}
+
+}  // namespace
+
+Parameter source_parameter() {
+  return {.name = "source",
+          .value = "SOURCE",
+          .help = "A table, or files and folders (anything with a / or a dot), or - for standard input.",
+          .positional = true,
+          .required = true,
+          .repeats = true};
+}
+
+Parameter table_parameter(std::string help) {
+  return {.name = "table", .value = "TABLE", .help = std::move(help), .positional = true, .required = true};
+}
+
+Parameters role_parameters() {
+  return {{.name = "id", .value = "COL", .help = "The column that says who or what a row is about."},
+          {.name = "time", .value = "COL", .help = "The column that says when."}};
+}
+
+Parameters source_options() {
+  return Parameters{{.name = "where", .value = "CONDITION", .help = "Only the rows for which this SQL is true."},
+                    {.name = "humans", .help = "Only a log's pages that were not asked for by a bot."}} +
+         role_parameters() + file_parameters();
+}
+
+bool names_table(const Names& source) {
+  return source.size() == 1 && source[0] != kStandardInput && source[0].find_first_of("/.") == std::string::npos;
+}
+
+std::shared_ptr<FileSource> open_files(const Call& call, const Names& files, bool skip_repeats) {
+  ReadOptions options = read_options(call);
+  options.skip_repeats &= skip_repeats;
+  FileSet set(files, std::move(options), call.job);
+  const View view = view_of(call, *set.schema);
+  const auto snapshot = view.conditions.empty() ? nullptr : call.store.snapshot();
+  return std::make_shared<FileSource>(std::move(set), view, snapshot, call.database, call.job);
+}
+
+std::shared_ptr<Source> open_source(const Call& call, const Names& source) {
+  if (!names_table(source)) return open_files(call, source);
+  const auto snapshot = call.store.snapshot();
+  const Table& table = table_named(*snapshot, source[0]);
+  for (const Parameter& parameter : file_parameters()) {
+    if (call.has(parameter.name) && (!call.has("join") || names_table(call.texts("join")))) {
+      throw UsageError("--{} says how to read files, and {} is a table. Give it to 'load'.", parameter.name,
+                       table.name);
+    }
+  }
+  return std::make_shared<TableSource>(snapshot, table, view_of(call, *table.schema), call.database, call.job);
+}
+
+std::shared_ptr<Source> open_joined_source(const Call& call, const Source& first) {
+  Call plain = call;
+  plain.arguments = {{std::string(kLikelyId), {first.roles().id}}};
+  for (const Parameter& parameter : file_parameters()) {
+    if (call.has(parameter.name) && names_table(call.texts("source")))
+      plain.arguments[parameter.name] = call.texts(parameter.name);
+  }
+  return open_source(plain, call.texts("join"));
+}
+
+}  // namespace footfall

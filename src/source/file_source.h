@@ -1,0 +1,28 @@
+// Files as a source, or as what a load stores.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "read/read_files.h"
+#include "source/source.h"
+#include "sql/row_filter.h"
+
+namespace footfall {
+
+class FileSource : public Source {
+ public:
+  // The conditions' subqueries see the snapshot.
+  FileSource(FileSet files, const View& view, const std::shared_ptr<const Snapshot>& snapshot, Database& database,
+             Job& job);
+
+  // Says how many lines were rejected, since nothing keeps them.
+  Rows rows(const Names& columns) override;
+  ReadCounts read(const Names& columns, const Sink& sink, Ledger* ledger);
+
+ private:
+  FileSet files_;
+  std::vector<std::unique_ptr<RowFilter>> filters_;
+};
+
+}  // namespace footfall
