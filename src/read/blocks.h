@@ -23,14 +23,14 @@ struct Block {
 
 class BlockReader {
  public:
-  BlockReader(Input& input, const Format& format) : input_(input), format_(format) {}
+  BlockReader(Input& input, const Framing& format) : input_(input), format_(format) {}
 
   // Nothing at the end of the input.
   std::optional<Block> next();
 
  private:
   Input& input_;
-  const Format& format_;
+  const Framing& format_;
   // What followed the last whole record of the block before.
   std::string carried_;
 };
