@@ -22,7 +22,7 @@ class AccessLog : public Format {
     HitColumns columns(wanted, marks.newlines + 1, client_);
     PlainLines plain_lines(block.substr(0, whole_records(block)));
     ParsedBlock parsed;
-    LinePlace place{.text = block.data(), .mark = marks.positions.data<uint32_t>()};
+    LinePlace place{.text = block.begin(), .mark = marks.positions.data<uint32_t>()};
     while (true) {
       parsed.lines += plain_lines.read(place, columns);
       std::string_view rest(place.text, block.end());
@@ -30,7 +30,7 @@ class AccessLog : public Format {
       add_line(take_line(rest), columns, parsed, read_common_line);
       if (rest.empty()) break;
       while (block[*place.mark++] != '\n') continue;
-      place.text = rest.data();
+      place.text = rest.begin();
     }
     parsed.rows = columns.finish();
     return parsed;

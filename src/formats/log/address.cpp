@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/text.h"
+#include "formats/log/words.h"
 
 namespace footfall {
 namespace {
@@ -17,7 +18,8 @@ constexpr std::array<uint8_t, 12> kMappedPrefix{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x
 bool parse_ipv4(std::string_view text, std::span<uint8_t, 4> parts) {
   const char* at = text.begin();
   for (size_t i = 0; i < parts.size(); ++i) {
-    if (i > 0 && (at == text.end() || *at++ != '.')) return false;
+    if (i > 0 && !std::string_view(at, text.end()).starts_with('.')) return false;
+    if (i > 0) ++at;
     const auto [stop, error] = std::from_chars(at, text.end(), parts[i]);
     if (error != std::errc() || stop - at > 3) return false;
     at = stop;
@@ -110,14 +112,18 @@ std::string_view without_port(std::string_view host) {
 }
 
 std::string_view authority_of(std::string_view url) {
-  const std::string_view rest(std::ranges::find_if_not(url, is_in_scheme), url.end());
-  if (!rest.starts_with("://")) return {};
-  const char* start = rest.begin() + 3;
-  const char* end = start;
-  for (; end != rest.end() && *end != '/' && *end != '?' && *end != '#'; ++end) {
-    if (*end == '@') start = end + 1;
+  const char* scheme_end = url.starts_with("https:") ? url.begin() + 5 : std::ranges::find_if_not(url, is_in_scheme);
+  if (!std::string_view(scheme_end, url.end()).starts_with("://")) return {};
+  const char* start = scheme_end + 3;
+  for (const char* at = start; at < url.end();) {
+    const Word word = load_word(at);
+    const Word stops = bytes_inside(word, '/', '/') | bytes_inside(word, '#', '#') | bytes_inside(word, '?', '@');
+    at += std::countr_zero(stops) / 8;
+    if (stops == 0 || at >= url.end()) continue;
+    if (*at != '@') return {start, at};
+    start = ++at;
   }
-  return {start, end};
+  return {start, url.end()};
 }
 
 }  // namespace footfall

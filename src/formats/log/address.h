@@ -40,7 +40,7 @@ std::string_view first_address(std::string_view list);
 // "example.com:443" and "[2001:db8::1]:443" without the port and brackets.
 std::string_view without_port(std::string_view host);
 
-// "example.com:8080" of "https://user@example.com:8080/a". Empty if the text is no such URL.
+// "example.com:8080" of "https://user@example.com:8080/a". Empty if the text, which is padded, is no such URL.
 std::string_view authority_of(std::string_view url);
 
 }  // namespace footfall

@@ -24,8 +24,9 @@ std::optional<std::string> literal_of(std::string_view pattern) {
   std::string literal;
   for (size_t i = 0; i < pattern.size(); ++i) {
     if (std::string_view("^$.|?*+()[]{}").contains(pattern[i])) return std::nullopt;
-    if (pattern[i] == '\\' && (++i == pattern.size() || std::isalnum(static_cast<uint8_t>(pattern[i])) != 0)) {
-      return std::nullopt;
+    if (pattern[i] == '\\') {
+      ++i;
+      if (i == pattern.size() || std::isalnum(static_cast<uint8_t>(pattern[i])) != 0) return std::nullopt;
     }
     literal += pattern[i];
   }

@@ -150,6 +150,7 @@ Fault read_common_line(std::string_view line, Hit& hit, TextArena& arena) {
   if (!tail) return response_fault(rest);
   if (!read_tail(*tail, hit)) return kRunTogether;
 
+  if (!line.contains('\\') && is_utf8(line)) return {};
   for (const HitField field : {kClient, kUser, kRequest, kReferrer, kAgent, kForwardedFor}) {
     if (hit.has(field)) hit.set(field, decoded(hit[field], arena));
   }

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/text.h"
 #include "formats/log/common_line.h"
 #include "formats/log/escapes.h"
 #include "formats/log/layout.h"
 #include "formats/log/lines.h"
-#include "formats/log/log_time.h"
 
 namespace footfall {
 namespace {
@@ -18,8 +18,6 @@ const Type& type_of(Shape shape) {
   if (shape == Shape::kInteger) return arrow::int64();
   return shape == Shape::kDecimal ? arrow::float64() : arrow::utf8();
 }
-
-bool is_absent(std::string_view value) { return value.empty() || value == "-"; }
 
 template <typename Number>
 Column number_column(std::span<const std::string_view> values, const Type& type) {
@@ -44,7 +42,7 @@ class CustomLog : public Format {
  public:
   CustomLog(const FormatString& format, ClientChoice client)
       : layout_(format),
-        text_of_(format.has_escapes ? decoded : verbatim),
+        has_escapes_(format.has_escapes),
         client_(layout_.has(HitField::kClient) ? client : ClientChoice::kForwarded) {
     arrow::FieldVector others;
     for (const Slot& slot : layout_.slots()) {
@@ -72,10 +70,13 @@ class CustomLog : public Format {
     std::vector<std::string_view> values(slots.size() + 1);
     std::vector<std::vector<std::string_view>> values_by_slot(slots.size());
     const auto read = [&](std::string_view line, Hit& hit, TextArena& arena) {
-      std::string fault = runs_into_another(line) ? std::string(kRunTogether) : layout_.split(line, values);
+      Micros time = 0;
+      std::string fault = runs_into_another(line) ? std::string(kRunTogether) : layout_.split(line, values, time);
       if (!fault.empty()) return fault;
-      fill(values, hit, arena);
-      for (const size_t i : wanted_slots) values_by_slot[i].push_back(text_of_(values[i], arena));
+      if (line.contains('\\') || !is_utf8(line)) decode(values, arena);
+      hit.set_time(time);
+      fill(values, hit);
+      for (const size_t i : wanted_slots) values_by_slot[i].push_back(values[i]);
       return fault;
     };
 
@@ -90,18 +91,23 @@ class CustomLog : public Format {
   }
 
  private:
-  void fill(std::span<const std::string_view> values, Hit& hit, TextArena& arena) const {
+  void decode(std::span<std::string_view> values, TextArena& arena) const {
+    for (std::string_view& value : values) {
+      value = has_escapes_ && &value != &values.back() ? decoded(value, arena) : verbatim(value, arena);
+    }
+  }
+
+  void fill(std::span<const std::string_view> values, Hit& hit) const {
     for (size_t i = 0; const Slot& slot : layout_.slots()) {
       std::string_view value = values[i++];
-      if (slot.shape == Shape::kTime) hit.set_time(*parse_log_time(value));
       if (slot.field == HitField::kQuery && value.starts_with('?')) value.remove_prefix(1);
-      if (slot.field) hit.set(*slot.field, text_of_(value, arena));
+      if (slot.field) hit.set(*slot.field, value);
     }
-    hit.set(HitField::kExtra, verbatim(values.back(), arena));
+    hit.set(HitField::kExtra, values.back());
   }
 
   Layout layout_;
-  std::string_view (*text_of_)(std::string_view, TextArena&);
+  bool has_escapes_;
   ClientChoice client_;
   // For each slot. Empty if it has no column of its own.
   Names column_names_;

@@ -131,11 +131,9 @@ class Parser {
     while (!text.empty()) {
       const char c = text.front();
       text.remove_prefix(1);
-      if (c != (is_nginx ? '$' : '%')) {
-        literal() += c;
-      } else if (!is_nginx) {
+      if (!is_nginx && c == '%') {
         take_apache_directive(text);
-      } else if (const std::string name = take_nginx_variable(text); !name.empty()) {
+      } else if (const std::string name = is_nginx && c == '$' ? take_nginx_variable(text) : ""; !name.empty()) {
         add(name);
       } else {
         literal() += c;

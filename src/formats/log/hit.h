@@ -41,6 +41,8 @@ constexpr size_t kLongestSize = 18;
 
 constexpr uint32_t bit_of(HitField field) { return uint32_t{1} << static_cast<unsigned>(field); }
 
+constexpr bool is_absent(std::string_view value) { return value.size() <= 1 && (value.empty() || value[0] == '-'); }
+
 // It owns no text. Each field is valid UTF-8 and is padded: it lies in a block or in a TextArena.
 class Hit {
  public:
@@ -53,9 +55,9 @@ class Hit {
   // Only for a field that it has.
   std::string_view operator[](HitField field) const { return texts_[static_cast<size_t>(field)]; }
 
-  // Empty text and "-" mean that there is no value, and change nothing.
+  // An absent value changes nothing.
   void set(HitField field, std::string_view text) {
-    if (text.empty() || text == "-") return;
+    if (is_absent(text)) return;
     texts_[static_cast<size_t>(field)] = text;
     fields_ |= bit_of(field);
   }

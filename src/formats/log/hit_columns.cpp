@@ -31,7 +31,7 @@ using Maker = HitColumns::Maker;
 void add_as_is(std::string_view text, TextBuilder& column) { column.add_padded(text); }
 
 void add_client(std::string_view text, TextBuilder& column) {
-  if (may_need_respelling(text.data())) [[unlikely]] {
+  if (may_need_respelling(text.begin())) [[unlikely]] {
     if (const std::optional<Address> address = Address::parse(text)) {
       char* start = column.room_for(Address::kLongest);
       column.end_row(address->write(start) - start);

@@ -102,6 +102,7 @@ class Splitter {
 
   // The last slot that was reached.
   const Slot& furthest() const { return slots_[furthest_]; }
+  Micros time() const { return *time_; }
 
   bool split_from(size_t index, std::string_view text) {
     if (index == slots_.size()) {
@@ -112,7 +113,8 @@ class Splitter {
     const Slot& slot = slots_[index];
     if (slot.shape == kTime) {
       std::string_view rest = text;
-      return take_log_time(rest) && try_end(index, text, text.size() - rest.size());
+      time_ = take_log_time(rest);
+      return time_ && try_end(index, text, text.size() - rest.size());
     }
     for (size_t end = find_end(index, text, 0); end != kNowhere && tries_left_ > 0;
          end = find_end(index, text, end + 1)) {
@@ -148,6 +150,7 @@ class Splitter {
   std::span<const Slot> slots_;
   std::span<std::string_view> values_;
   size_t furthest_ = 0;
+  std::optional<Micros> time_;
   // Keeps a line that cannot fit from taking exponential time.
   int64_t tries_left_ = 1000 + std::ssize(slots_);
 };
@@ -186,11 +189,14 @@ Layout::Layout(const FormatString& format) : start_(format.start) {
 
 bool Layout::has(HitField field) const { return std::ranges::contains(slots_, field, &Slot::field); }
 
-std::string Layout::split(std::string_view line, std::span<std::string_view> values) const {
+std::string Layout::split(std::string_view line, std::span<std::string_view> values, Micros& time) const {
   if (!line.starts_with(start_)) return "the line does not begin as --log-format does";
   Splitter splitter(slots_, values);
-  if (splitter.split_from(0, line.substr(start_.size()))) return {};
-  return fmt::format("the line departs from --log-format at {}", splitter.furthest().name);
+  if (!splitter.split_from(0, line.substr(start_.size()))) {
+    return fmt::format("the line departs from --log-format at {}", splitter.furthest().name);
+  }
+  time = splitter.time();
+  return {};
 }
 
 }  // namespace footfall

@@ -33,7 +33,7 @@ class Layout {
   bool has(HitField field) const;
 
   // Gives `values` the text of each slot, and then what follows the last. Returns why it cannot, or else nothing.
-  std::string split(std::string_view line, std::span<std::string_view> values) const;
+  std::string split(std::string_view line, std::span<std::string_view> values, Micros& time) const;
 
  private:
   std::string start_;

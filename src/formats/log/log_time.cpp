@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "base/text.h"
+#include "formats/log/words.h"
 
 namespace footfall {
 namespace {
@@ -21,23 +21,29 @@ class Cursor {
   bool one_of(std::string_view characters) {
     return !rest_.empty() && std::ranges::contains(characters, rest_.front()) && skip(1);
   }
-  bool word(std::string_view word) { return same_name(rest_.substr(0, word.size()), word) && skip(word.size()); }
+  // In any case; `word` is in lower case.
+  bool word(std::string_view word) {
+    return lowered(word_of(rest_.substr(0, word.size()))) == word_of(word) && skip(word.size());
+  }
 
   template <typename Integer>
   bool number(size_t fewest_digits, size_t most_digits, Integer& number) {
-    const size_t digits = std::min(digits_ahead(), most_digits);
+    Integer value = 0;
+    size_t digits = 0;
+    for (; digits < std::min(most_digits, rest_.size()) && is_digit(rest_[digits]); ++digits) {
+      value = (value * 10) + (rest_[digits] - '0');
+    }
     if (digits < fewest_digits) return false;
-    std::from_chars(rest_.data(), rest_.data() + digits, number);
+    number = value;
     return skip(digits);
   }
 
   bool month_name(int& month) {
-    static constexpr std::array<std::string_view, 12> kMonths{"jan", "feb", "mar", "apr", "may", "jun",
-                                                              "jul", "aug", "sep", "oct", "nov", "dec"};
-    for (month = 1; month <= 12; ++month) {
-      if (word(kMonths[month - 1])) return true;
-    }
-    return false;
+    static constexpr std::array kMonths{word_of("jan"), word_of("feb"), word_of("mar"), word_of("apr"),
+                                        word_of("may"), word_of("jun"), word_of("jul"), word_of("aug"),
+                                        word_of("sep"), word_of("oct"), word_of("nov"), word_of("dec")};
+    month = 1 + static_cast<int>(std::ranges::find(kMonths, lowered(word_of(rest_.substr(0, 3)))) - kMonths.begin());
+    return month <= 12 && skip(3);
   }
 
   // The decimals of `unit`, if any follow.
@@ -52,7 +58,7 @@ class Cursor {
   Micros zone() {
     Cursor ahead = *this;
     ahead.one_of(" ");
-    if (ahead.word("Z") || ahead.word("UTC") || ahead.word("GMT")) *this = ahead;
+    if (ahead.one_of("Zz") || ahead.word("utc") || ahead.word("gmt")) *this = ahead;
     const int sign = ahead.rest_.starts_with('-') ? -1 : 1;
     int hours = 0;
     int minutes = 0;

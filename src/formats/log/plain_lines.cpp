@@ -33,9 +33,9 @@ int64_t seconds_into_hour(const char* text) {
 
 bool read_plain_origin(std::string_view origin, Hit& hit) {
   // This range has neither the space nor the comma of a list.
-  const size_t client = run_length(origin.data(), '-', '~');
+  const size_t client = run_length(origin.begin(), '-', '~');
   if (client > 0 && client + kNobody.size() == origin.size() && origin.ends_with(kNobody)) [[likely]] {
-    hit.set(kClient, {origin.data(), client});
+    hit.set(kClient, {origin.begin(), client});
     return true;
   }
   return !origin.contains('[') && read_origin(origin, hit);
@@ -101,7 +101,7 @@ inline bool PlainLines::read_time(const char* stamp, Hit& hit) {
     if (*tail != ' ') return false;
     const bool is_combined = quotes >= 6 && mark(2) == tail + 1 && mark(4) == mark(3) + 2 && mark(3)[1] == ' ';
     const auto ends_in = [&](std::string_view text) { return std::string_view(mark(5), end) == text; };
-    if (is_combined && (ends_in("\"") || (ends_in("\" \"-\"") && !hit.has(kForwardedFor)))) {
+    if (is_combined && (ends_in("\"") || (ends_in(R"(" "-")") && !hit.has(kForwardedFor)))) {
       hit.set(kReferrer, {mark(2) + 1, mark(3)});
       hit.set(kAgent, {mark(4) + 1, mark(5)});
     } else if (!read_tail({tail, end}, hit)) {

@@ -24,7 +24,7 @@ size_t protocol_start(std::string_view text) {
   return space != std::string_view::npos && same_name(text.substr(space, 6), " HTTP/") ? space : text.size();
 }
 
-void split_target(std::string_view target, Hit& hit) {
+[[gnu::always_inline]] inline void split_target(std::string_view target, Hit& hit) {
   static constexpr std::array<char, TextBuilder::kPadding> kRoot{'/'};
   if (!target.starts_with('/')) [[unlikely]] {
     target = trim(target);
@@ -88,7 +88,7 @@ class ExtensionSet {
 // In lower case. Zero if there is none, or it has more than seven letters.
 Word extension_of(std::string_view path) {
   const Word ending = path.size() >= sizeof(Word) ? load_word(path.end() - sizeof(Word))
-                                                  : load_word(path.data()) << (8 * (sizeof(Word) - path.size()));
+                                                  : load_word(path.begin()) << (8 * (sizeof(Word) - path.size()));
   const Word dots = bytes_inside(ending, '.', '.');
   return lowered(ending) >> 1 >> ((std::bit_width(dots) + 63) % 64);
 }

@@ -46,7 +46,7 @@ inline uint64_t value_of_digits(std::string_view digits) {
   uint64_t high = 0;
   for (; digits.size() > sizeof(Word); digits.remove_prefix(1)) high = (high * 10) + (digits[0] - '0');
   // Neighbours are joined three times: into pairs, fours and all eight.
-  Word low = (load_word(digits.data()) & each_byte(0x0f)) << (8 * (sizeof(Word) - digits.size()));
+  Word low = (load_word(digits.begin()) & each_byte(0x0f)) << (8 * (sizeof(Word) - digits.size()));
   low = ((low * 10) + (low >> 8)) & 0x00ff00ff00ff00ff;
   low = ((low * 100) + (low >> 16)) & 0x0000ffff0000ffff;
   low = ((low * 10'000) + (low >> 32)) & 0xffffffff;
