@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include <set>
+#include <utility>
 
 #include "base/text.h"
 #include "sql/quote.h"
@@ -122,7 +123,7 @@ BatchReader::BatchReader(Result& result) : result_(result), options_(duckdb_resu
 
 void BatchReader::stream(const Sink& sink) {
   bool ended = false;
-  run_in_order([&]() -> Piece {
+  const auto next_piece = [&]() -> Piece {
     auto chunks = std::make_shared<std::vector<Chunk>>();
     for (idx_t rows = 0; !ended && rows < kBatchRows;) {
       Chunk chunk = result_.next();
@@ -131,7 +132,14 @@ void BatchReader::stream(const Sink& sink) {
     }
     if (chunks->empty()) return {};
     return [this, &sink, chunks] { return sink(convert(*chunks)); };
-  });
+  };
+  Piece first = next_piece();
+  if (!ended) {
+    run_in_order([&] { return first ? std::exchange(first, {}) : next_piece(); });
+  } else if (const InOrder last_step = first ? first() : InOrder()) {
+    // One batch is not worth waking the pool, whose threads would then spin beside DuckDB's.
+    last_step();
+  }
 }
 
 Batch BatchReader::convert(const std::vector<Chunk>& chunks) const {

@@ -29,6 +29,7 @@ class Engine {
     Connection connection;
     Views views;
     bool caches_footers = true;
+    bool optimizes = true;
     // Null while the seat is free.
     Job* job = nullptr;
   };

@@ -15,6 +15,13 @@ std::string first_with(Meaning meaning, Fields& fields) {
   return "";
 }
 
+bool scans_parts(const Json& query, const Manifest& manifest) {
+  if (!query.contains("from_table") || !query.at("cte_map").at("map").empty()) return false;
+  const Json& from = query.at("from_table");
+  const Table* table = manifest.find_table(text_at(from, "table_name"));
+  return table != nullptr && !table->parts.empty() && text_at(from, "schema_name").empty();
+}
+
 std::optional<Rewritten> rewrite_query(const Connection& connection, const Manifest& manifest, const std::string& sql) {
   const Syntax syntax(connection);
   std::optional<Json> query = syntax.parse_query(sql);
@@ -22,8 +29,9 @@ std::optional<Rewritten> rewrite_query(const Connection& connection, const Manif
   Rewriter rewriter(connection, manifest);
   Fields result = rewriter.query(*query, {});
   return Rewritten{
-      .sql = rewriter.changed() ? syntax.print_query(std::move(*query)) : sql,
-      .roles = {.id = first_with(Meaning::kIdColumn, result), .time = first_with(Meaning::kTimeColumn, result)}};
+      .sql = rewriter.changed() ? syntax.print_query(*query) : sql,
+      .roles = {.id = first_with(Meaning::kIdColumn, result), .time = first_with(Meaning::kTimeColumn, result)},
+      .scans_parts = scans_parts(*query, manifest)};
 }
 
 }  // namespace

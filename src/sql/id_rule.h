@@ -15,6 +15,8 @@ struct Rewritten {
   std::string sql;
   // The result's columns that pass a table's id or time through.
   Roles roles;
+  // It is a query whose own FROM is a table that has parts.
+  bool scans_parts = false;
 };
 
 // The connection must have views of the tables that the text names.

@@ -30,6 +30,15 @@ std::string_view pointer_in(std::string_view message) {
   return message.substr(std::min(message.find("\n\nLINE "), message.size()));
 }
 
+// DuckDB opens a file once to plan and again to read, and would find a pipe empty.
+void refuse_pipes(const std::string& sql) {
+  for (const Token& token : tokenize(sql)) {
+    if (token.text == "'/dev/stdin'" || token.text.starts_with("'/dev/fd/")) {
+      throw UsageError("SQL cannot read {}. Load it first, with 'footfall load TABLE -'.", excerpt(token.text));
+    }
+  }
+}
+
 // Only one expression parses both with parentheses around it and without.
 void check_is_expression(const Connection& connection, const std::string& condition) {
   const std::vector<Token> tokens = tokenize(condition);
@@ -52,18 +61,26 @@ Statement Session::prepare(const std::string& sql) {
     seat_->views.distrust();
     return {{.sql = sql}, connection().prepare(sql)};
   }
+  refuse_pipes(sql);
   refuse_changes(sql, snapshot_->manifest());
   choose_caching(sql);
   const bool has_roles = make_views_for(sql);
   return explaining_missing_tables([&]() -> Statement {
     const Rewritten rewritten = has_roles ? apply_id_rule(connection(), snapshot_->manifest(), sql) : Rewritten{sql};
-    return {rewritten, prepare_rewritten(rewritten.sql, sql)};
+    // DuckDB plans a query that reads files again when it runs it. To optimise the first plan too would gather the
+    // statistics of every row group twice.
+    use_optimizer(!rewritten.scans_parts);
+    Prepared prepared = prepare_rewritten(rewritten.sql, sql);
+    use_optimizer(true);
+    return {rewritten, std::move(prepared)};
   });
 }
 
 Statement Session::prepare_filter(const std::string& query, const Table& subject, const std::string& condition) {
   check_is_expression(connection(), condition);
+  refuse_pipes(condition);
   choose_caching(condition);
+  use_optimizer(true);
   make_views_for(condition);
   // On a line of its own, the condition is all that an error points into.
   const auto filtered = [&](const std::string& where) {
@@ -114,6 +131,14 @@ Statement Session::explaining_missing_tables(const std::function<Statement()>& a
     throw UsageError("There is no table '{}'. {}{}", excerpt(*name), suggest(*name, connection().texts("SHOW TABLES")),
                      pointer_in(error.what()));
   }
+}
+
+void Session::use_optimizer(bool wanted) {
+  if (wanted == seat_->optimizes) return;
+  // Should this be interrupted, the next statement turns it on again.
+  seat_->optimizes = false;
+  connection().run(wanted ? "PRAGMA enable_optimizer" : "PRAGMA disable_optimizer");
+  seat_->optimizes = wanted;
 }
 
 Prepared Session::prepare_rewritten(const std::string& rewritten, const std::string& original) const {

@@ -33,6 +33,7 @@ class Session {
   bool make_views_for(const std::string& sql);
   bool make_all_views();
   void choose_caching(const std::string& sql);
+  void use_optimizer(bool wanted);
   Statement explaining_missing_tables(const std::function<Statement()>& attempt);
   Prepared prepare_rewritten(const std::string& rewritten, const std::string& original) const;
 

@@ -147,6 +147,7 @@ TEST_F(Sql, CatalogAndSummaries) {
   EXPECT_THAT(answer("DESCRIBE hits"), HasSubstr("client,VARCHAR"));
   EXPECT_THAT(answer("SUMMARIZE hits"), HasSubstr("n,BIGINT,1,6"));
   EXPECT_EQ(answer("PIVOT (SELECT client, n FROM hits WHERE client IN (7, 8)) ON client USING sum(n)"), "7,4");
+  EXPECT_THROW(query("SELECT nope FROM hits"), UsageError);
   EXPECT_THAT(answer("EXPLAIN FROM hits WHERE client = 7"), HasSubstr("Filters: c0='7'"));
 }
 
@@ -292,6 +293,7 @@ TEST_F(Sql, ErrorsSayWhatToDo) {
            {"FROM settings", "Choose from: hits, numbers."},
            {"select clint from hits where client = 7", "LINE 1: select clint from hits"},
            {"SELEC 1", "syntax error"},
+           {"FROM read_csv('/dev/stdin')", "footfall load TABLE -"},
            {"INSERT OR REPLACE INTO hits VALUES (1)", "footfall load hits"},
            {"COPY hits (n) FROM 'x.csv'", "footfall load hits"},
            {"WITH w AS (SELECT 1) DELETE FROM main.\"Hits\"", "footfall delete hits"},
