@@ -1,22 +1,30 @@
 #include "output/escapes.h"
 
-#include <algorithm>
+#include <arrow/array/array_binary.h>
+
 #include <string>
 #include <string_view>
 
 #include "output/characters.h"
+#include "output/values.h"
 
 namespace footfall {
 namespace {
 
 bool is_below_space(char c) { return static_cast<unsigned char>(c) < ' '; }
 
-// Has no early exit, which makes it quicker on text that is clean.
+bool starts_formula(char c) { return c == '=' || c == '+' || c == '-' || c == '@' || c == '\t' || c == '\r'; }
+
+// Written so that the compiler tests a block at a time.
 template <typename Test>
 bool contains(std::string_view text, Test test) {
-  bool found = false;
-  for (const char c : text) found |= test(c);
-  return found;
+  constexpr size_t kBlock = 64;
+  uint8_t found = 0;
+  for (; text.size() >= kBlock && found == 0; text.remove_prefix(kBlock)) {
+    for (size_t i = 0; i < kBlock; ++i) found |= static_cast<uint8_t>(test(text[i]));
+  }
+  for (const char c : text) found |= static_cast<uint8_t>(test(c));
+  return found != 0;
 }
 
 std::string take_back(ByteWriter& out, size_t start) {
@@ -48,6 +56,18 @@ void add_escaped(char32_t character, ByteWriter& out) {
 
 }  // namespace
 
+bool may_need_escapes(const arrow::Array& column) {
+  const auto* texts = dynamic_cast<const arrow::StringArray*>(&column);
+  if (texts == nullptr || texts->length() == 0) return is_free_text(*column.type());
+  for (int64_t row = 0; row < texts->length(); ++row) {
+    const std::string_view text = texts->GetView(row);
+    if (text.empty() ? texts->IsValid(row) : starts_formula(text[0])) return true;
+  }
+  const std::string_view all(texts->GetView(0).data(), texts->total_values_length());
+  return contains(all, [](char c) { return !is_printable_ascii(c) || c == '"'; }) ||
+         contains(all, [](char c) { return c == '\\' || c == ';'; }) || all.contains(',');
+}
+
 void escape_tsv(ByteWriter& out, size_t start) {
   constexpr std::string_view kEmpty = R"("")";
   const std::string_view text = out.view(start);
@@ -62,7 +82,7 @@ void escape_tsv(ByteWriter& out, size_t start) {
 
 void escape_csv(ByteWriter& out, size_t start) {
   const std::string_view text = out.view(start);
-  const bool is_formula = !text.empty() && std::string_view("=+-@\t\r").contains(text[0]);
+  const bool is_formula = !text.empty() && starts_formula(text[0]);
   // Spreadsheets also split at semicolons and tabs, and a formula could follow one.
   const auto is_special = [](char c) { return is_below_space(c) || c == ',' || c == '"' || c == ';'; };
   const bool needs_quotes = text.empty() || contains(text, is_special);

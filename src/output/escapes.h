@@ -10,6 +10,9 @@ namespace footfall {
 
 using Escape = void (*)(ByteWriter& out, size_t start);
 
+// False only if no form would change any of the column's values. Much quicker than trying each.
+bool may_need_escapes(const arrow::Array& column);
+
 void escape_tsv(ByteWriter& out, size_t start);
 // Quotes as RFC 4180 asks, and guards what a spreadsheet would run as a formula.
 void escape_csv(ByteWriter& out, size_t start);

@@ -47,7 +47,7 @@ void print_fields(const Dialect& dialect, const arrow::RecordBatch& batch, ByteW
   std::vector<Field> fields;
   for (const Column& column : batch.columns()) {
     fields.emplace_back(text_printer(column), column->ComputeLogicalNullCount() > 0 ? column.get() : nullptr,
-                        is_free_text(*column->type()));
+                        may_need_escapes(*column));
   }
   for (int64_t row = 0; row < batch.num_rows(); ++row) {
     for (const Field& field : fields) {

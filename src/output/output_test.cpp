@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <string>
 
+#include "base/random.h"
+#include "base/time.h"
 #include "parquet/reader.h"
 
 namespace footfall {
@@ -110,6 +112,37 @@ TEST(Output, PrintsEachTypeExactly) {
     EXPECT_EQ(printed(rows, kTsv), "v\n" + text + "\n");
     EXPECT_EQ(printed(rows, kJsonl), "{\"v\":" + (json.empty() ? text : json) + "}\n");
   }
+}
+
+TEST(Output, ShortcutsAgreeWithThePlainWay) {
+  Random random(1);
+  std::string json = "[[0, 0, \"\"]";
+  std::string expected = "n\tt\ts\n0\t1970-01-01T00:00:00Z\t\"\"\n";
+  for (int i = 0; i < 5000; ++i) {
+    const int64_t number = static_cast<int64_t>(random.next()) >> random.below(64);
+    const Micros time = random.chance(0.9) ? number / kSecond * kSecond : number;
+    json += fmt::format(",[{}, {}, \"a\"]", number, time);
+    expected += fmt::format("{}\t{}\ta\n", number, format_time(time));
+  }
+  const Batch batch =
+      batch_of({field("n", arrow::int64()), field("t", time_type()), field("s", arrow::utf8())}, json + "]");
+  EXPECT_EQ(printed(rows_of(batch), kTsv), expected);
+}
+
+TEST(Output, FindsALoneSpecialCharacterAnywhere) {
+  for (const size_t place : {1, 63, 64, 130}) {
+    const auto among_letters = [&](const std::string& text) {
+      return std::string(place, 'a') + text + std::string(70, 'b');
+    };
+    const auto column = [&](const std::string& text) {
+      return one_column(arrow::utf8(), "[\"" + among_letters(text) + "\"]");
+    };
+    EXPECT_THAT(printed(column("\\\\"), kTsv), HasSubstr("a\\\\b"));
+    EXPECT_THAT(printed(column("\\n"), kTsv), HasSubstr("a\\nb"));
+    EXPECT_THAT(printed(column("\\\""), kJsonl), HasSubstr("a\\\"b"));
+    EXPECT_THAT(printed(column(","), kCsv), EndsWith("b\"\r\n"));
+  }
+  EXPECT_EQ(printed(one_column(arrow::utf8(), R"(["a", "+1"])"), kCsv), "v\r\na\r\n'+1\r\n");
 }
 
 TEST(Output, PrintsSlicesOfNestedColumns) {

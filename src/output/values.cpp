@@ -6,8 +6,11 @@
 #include <arrow/array/array_primitive.h>
 #include <arrow/scalar.h>
 
+#include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -30,9 +33,24 @@ Printer each_value(const Column& column, Print print) {
   };
 }
 
+// Up to eight digits, with no branch on how many: each step halves the lanes of one word.
+char* write_small(uint64_t number, char* out) {
+  const uint64_t fours = (number / 10'000) | (number % 10'000 << 32);
+  const uint64_t hundreds = (fours * 10'486 >> 20) & 0x0000007f'0000007f;
+  const uint64_t twos = hundreds | ((fours - (hundreds * 100)) << 16);
+  const uint64_t tens = (twos * 103 >> 10) & 0x000f'000f'000f'000f;
+  const uint64_t digits = tens | ((twos - (tens * 10)) << 8);
+  const int zeros = std::countr_zero(digits | (uint64_t{1} << 56)) / 8;
+  const uint64_t text = (digits | 0x30303030'30303030) >> (8 * zeros);
+  std::memcpy(out, &text, sizeof(text));
+  return out + sizeof(text) - zeros;
+}
+
 constexpr auto kPrintInteger = [](auto number, ByteWriter& out) {
   char* start = out.room_for(kLongestNumber);
-  out.end_at(std::to_chars(start, start + kLongestNumber, number).ptr);
+  const auto small = static_cast<uint64_t>(number);
+  out.end_at(small < 100'000'000 ? write_small(small, start)
+                                 : std::to_chars(start, start + kLongestNumber, number).ptr);
 };
 
 constexpr auto kPrintReal = [](auto number, ByteWriter& out) {
@@ -54,8 +72,27 @@ bool print_if_infinite(T number, ByteWriter& out) {
   return true;
 }
 
+// A result's times mostly lie close together but in no order, so the texts of recent minutes are kept.
 void print_time(Micros time, ByteWriter& out) {
-  if (!print_if_infinite(time, out)) out.end_at(write_time(time, out.room_for(kLongestTime)));
+  struct Minute {
+    int64_t number = 0;
+    size_t length = 0;
+    std::array<char, kLongestTime> text{};
+  };
+  thread_local std::array<Minute, 2048> recent;
+  if (print_if_infinite(time, out)) return;
+  char* start = out.room_for(kLongestTime);
+  if (time < 0 || time % kSecond != 0) return out.end_at(write_time(time, start));
+  Minute& minute = recent[time / kMinute % recent.size()];
+  if (minute.length == 0 || minute.number != time / kMinute) {
+    minute.number = time / kMinute;
+    minute.length = write_time(time, minute.text.data()) - minute.text.data();
+  }
+  std::memcpy(start, minute.text.data(), kLongestTime);
+  char* end = start + minute.length;
+  end[-3] = static_cast<char>('0' + (time % kMinute / kSecond / 10));
+  end[-2] = static_cast<char>('0' + (time % kMinute / kSecond % 10));
+  out.end_at(end);
 }
 
 void print_nanosecond_time(int64_t nanos, ByteWriter& out) {
@@ -116,12 +153,12 @@ Printer decimal_printer(const Column& column) {
   });
 }
 
-Printer quoted(Printer print) {
-  return [print = std::move(print)](int64_t row, ByteWriter& out) {
+Printer string_printer(const Column& column) {
+  return [print = text_printer(column), is_escaped = may_need_escapes(*column)](int64_t row, ByteWriter& out) {
     out.add('"');
     const size_t start = out.size();
     print(row, out);
-    escape_json(out, start);
+    if (is_escaped) escape_json(out, start);
     out.add('"');
   };
 }
@@ -146,8 +183,8 @@ Printer array_printer(const Column& column) {
 
 Printer map_printer(const Column& column) {
   const auto& map = dynamic_cast<const arrow::MapArray&>(*column);
-  const auto entry = [key = quoted(text_printer(map.keys())), item = json_printer(map.items())](int64_t row,
-                                                                                                ByteWriter& out) {
+  const auto entry = [key = string_printer(map.keys()), item = json_printer(map.items())](int64_t row,
+                                                                                          ByteWriter& out) {
     key(row, out);
     out.add(':');
     item(row, out);
@@ -157,13 +194,13 @@ Printer map_printer(const Column& column) {
 
 // JSON has no NaN or infinity, and its readers take a number without a point for an integer.
 Printer json_real_printer(const Column& column) {
-  return [print = text_printer(column)](int64_t row, ByteWriter& out) {
+  return [print = text_printer(column), print_string = string_printer(column)](int64_t row, ByteWriter& out) {
     const size_t start = out.size();
     print(row, out);
     const std::string_view number = out.view(start);
     if (number.ends_with('N') || number.ends_with('y')) {
       out.truncate(start);
-      quoted(print)(row, out);
+      print_string(row, out);
     } else if (number.find_first_of(".e") == std::string_view::npos) {
       out.add(".0");
     }
@@ -174,7 +211,7 @@ Printer json_value_printer(const Column& column) {
   const Id::type id = column->type_id();
   if (arrow::is_floating(id)) return json_real_printer(column);
   const bool is_json = is_number(*column->type()) || id == Id::BOOL || id == Id::STRUCT || arrow::is_list_like(id);
-  return is_json ? text_printer(column) : quoted(text_printer(column));
+  return is_json ? text_printer(column) : string_printer(column);
 }
 
 }  // namespace

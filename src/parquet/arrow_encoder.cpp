@@ -64,6 +64,9 @@ Chunk lift_chunk(parquet::ParquetFileReader& file, int leaf) {
                            .first_row = places->page_locations()[number].first_row_index,
                            .statistics = std::move(statistics)});
   }
+  // Arrow's bounds ignore NaN, which DuckDB sorts last: it would skip rows that match.
+  const auto type = file.metadata()->schema()->Column(leaf)->physical_type();
+  if (type == parquet::Type::FLOAT || type == parquet::Type::DOUBLE) chunk.statistics.bounds.reset();
   return chunk;
 }
 

@@ -44,7 +44,9 @@ parquet::EncodedStatistics encoded(const ValueStatistics& statistics, const parq
   result.all_null_value = statistics.nulls == statistics.values;
   if (const auto& bounds = statistics.bounds) {
     result.set_min(bounds->min).set_max(bounds->max);
-    result.is_min_value_exact = result.is_max_value_exact = bounds->exact;
+    // Those of text may be shortened. Even where they are not, DuckDB 1.5 would answer min() and max() with the first
+    // eight bytes of any that claimed to be exact.
+    result.is_min_value_exact = result.is_max_value_exact = column.physical_type() != parquet::Type::BYTE_ARRAY;
   }
   return result;
 }

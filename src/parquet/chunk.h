@@ -16,8 +16,6 @@ enum class PageEncoding : uint8_t { kPlain = 0, kDelta = 5, kDeltaLength = 6, kD
 struct Bounds {
   std::string min;
   std::string max;
-  // Whether both are values of the column.
-  bool exact = true;
 };
 
 struct ValueStatistics {

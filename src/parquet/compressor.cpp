@@ -12,7 +12,7 @@
 namespace footfall {
 namespace {
 
-constexpr size_t kSampleBytes = 4096;
+constexpr size_t kSampleBytes = 2048;
 constexpr int kSearchLevel = 1;
 // At this level zstd steps over nearly all of the input, which leaves only its Huffman coding.
 constexpr int kNoSearchLevel = -4096;
@@ -38,7 +38,7 @@ std::string zstd(std::string_view bytes, int level) {
 }
 
 bool search_pays(std::string_view sample) {
-  return zstd(sample, kSearchLevel).size() * 100 < zstd(sample, kNoSearchLevel).size() * 97;
+  return zstd(sample, kSearchLevel).size() * 100 < zstd(sample, kNoSearchLevel).size() * 90;
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "base/parallel.h"
 #include "parquet/arrow_encoder.h"
 #include "parquet/assembler.h"
+#include "parquet/flat_encoder.h"
 
 namespace footfall {
 namespace {
@@ -35,7 +36,11 @@ class Group {
     std::vector<Column> pieces;
     pieces.reserve(batches_.size());
     for (const Batch& batch : batches_) pieces.push_back(batch->column(field));
-    fields_[field] = encode_with_arrow(schema.field(field), pieces);
+    if (auto chunk = encode_flat(*schema.field(field), pieces)) {
+      fields_[field].push_back(std::move(*chunk));
+    } else {
+      fields_[field] = encode_with_arrow(schema.field(field), pieces);
+    }
   }
 
   int64_t rows_;

@@ -15,7 +15,7 @@ using ByteSink = std::function<void(std::string_view)>;
 
 struct ParquetLayout {
   // A row group ends at whichever comes first. The bytes are those of the batches in memory.
-  int64_t group_rows = int64_t{1} << 17;
+  int64_t group_rows = int64_t{1} << 18;
   int64_t group_bytes = int64_t{32} << 20;
 };
 
