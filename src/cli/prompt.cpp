@@ -233,7 +233,8 @@ void run_prompt(const std::function<void(const std::string& sql)>& run, const st
   Editor editor(earlier, words);
   std::string typed;
   while (const std::optional<std::string> line = editor.read_line(typed.empty() ? "footfall> " : "     ...> ")) {
-    typed = line->empty() ? "" : typed + *line;
+    if (line->empty()) typed.clear();
+    typed += *line;
     const std::vector<sql::Token> tokens = sql::tokenize(typed);
     if (asks_to_leave(tokens)) return;
     if (!tokens.empty()) {

@@ -302,7 +302,8 @@ TEST_F(Sql, ErrorsSayWhatToDo) {
            {"ALTER TABLE hits RENAME TO x", "--into hits"},
            {"CREATE OR REPLACE TEMP VIEW hits AS SELECT 1", "--into hits"},
        }) {
-    EXPECT_THAT([&] { query(sql); }, ThrowsMessage<UsageError>(AllOf(HasSubstr(hint), Not(HasSubstr("pg_"))))) << sql;
+    const auto attempt = [this, text = std::string(sql)] { query(text); };
+    EXPECT_THAT(attempt, ThrowsMessage<UsageError>(AllOf(HasSubstr(hint), Not(HasSubstr("pg_"))))) << sql;
   }
   EXPECT_THROW(query(std::string("SELECT 1\0 + 1", 13)), UsageError);
   try {

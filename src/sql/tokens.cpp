@@ -26,7 +26,8 @@ size_t quoted_end(std::string_view text, size_t opening, bool with_backslashes) 
     if (with_backslashes && text[at] == '\\') {
       ++at;
     } else if (text[at] == text[opening]) {
-      if (++at == text.size() || text[at] != text[opening]) return at;
+      ++at;
+      if (at == text.size() || text[at] != text[opening]) return at;
     }
   }
   return kNoEnd;
