@@ -18,7 +18,7 @@ include(cmake/layers.cmake)
 # From the bottom up. A layer links only those above it in this list.
 footfall_layer(base fmt::fmt TBB::tbb simdutf::simdutf)
 footfall_layer(rows base Arrow::arrow_shared)
-footfall_layer(parquet rows Parquet::parquet_shared PkgConfig::zstd PkgConfig::isal hwy::hwy)
+footfall_layer(parquet rows Parquet::parquet_shared PkgConfig::zstd)
 footfall_layer(output parquet PkgConfig::utf8proc)
 footfall_layer(store parquet roaring::roaring nlohmann_json::nlohmann_json)
 footfall_layer(formats parquet hwy::hwy PkgConfig::re2 nlohmann_json::nlohmann_json)

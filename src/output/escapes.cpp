@@ -63,7 +63,7 @@ bool may_need_escapes(const arrow::Array& column) {
     const std::string_view text = texts->GetView(row);
     if (text.empty() ? texts->IsValid(row) : starts_formula(text[0])) return true;
   }
-  const std::string_view all(texts->GetView(0).data(), texts->total_values_length());
+  const std::string_view all(texts->GetView(0).begin(), texts->GetView(texts->length() - 1).end());
   return contains(all, [](char c) { return !is_printable_ascii(c) || c == '"'; }) ||
          contains(all, [](char c) { return c == '\\' || c == ';'; }) || all.contains(',');
 }
@@ -71,13 +71,12 @@ bool may_need_escapes(const arrow::Array& column) {
 void escape_tsv(ByteWriter& out, size_t start) {
   constexpr std::string_view kEmpty = R"("")";
   const std::string_view text = out.view(start);
-  if (text.empty()) return out.add(kEmpty);
-  if (text == kEmpty) {
+  if (text.empty() || text == kEmpty) {
     out.truncate(start);
-    return out.add(R"(\"\")");
+    out.add(text.empty() ? kEmpty : R"(\"\")");
+  } else if (contains(text, [](char c) { return is_below_space(c) || c == '\\'; })) {
+    for (const char c : take_back(out, start)) short_escape(c).empty() ? out.add(c) : out.add(short_escape(c));
   }
-  if (!contains(text, [](char c) { return is_below_space(c) || c == '\\'; })) return;
-  for (const char c : take_back(out, start)) short_escape(c).empty() ? out.add(c) : out.add(short_escape(c));
 }
 
 void escape_csv(ByteWriter& out, size_t start) {

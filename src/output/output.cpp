@@ -29,15 +29,20 @@ OutputForm parse_output_form(std::string_view name) {
 void write_rows(const Rows& rows, OutputForm form, const ByteSink& out, const Screen& screen) {
   switch (form) {
     case OutputForm::kTable:
-      return rows.bare ? write_visible_values(rows, out) : write_table(rows, out, screen);
+      rows.bare ? write_visible_values(rows, out) : write_table(rows, out, screen);
+      break;
     case OutputForm::kTsv:
-      return write_tsv(rows, out);
+      write_tsv(rows, out);
+      break;
     case OutputForm::kCsv:
-      return write_csv(rows, out);
+      write_csv(rows, out);
+      break;
     case OutputForm::kJsonl:
-      return write_jsonl(rows, out);
+      write_jsonl(rows, out);
+      break;
     case OutputForm::kParquet:
-      return write_parquet(rows, out, screen);
+      write_parquet(rows, out, screen);
+      break;
   }
 }
 

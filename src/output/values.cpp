@@ -54,13 +54,13 @@ constexpr auto kPrintInteger = [](auto number, ByteWriter& out) {
 };
 
 constexpr auto kPrintReal = [](auto number, ByteWriter& out) {
-  if (std::isnan(number)) return out.add("NaN");
-  if (std::isinf(number)) return out.add(number > 0 ? "Infinity" : "-Infinity");
-  const bool is_small = !std::signbit(number) && number < 1e7;
-  if (is_small && static_cast<decltype(number)>(static_cast<int>(number)) == number) {
-    return kPrintInteger(static_cast<int>(number), out);
+  if (!std::isfinite(number)) {
+    out.add(std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity");
+  } else if (!std::signbit(number) && number < 1e7 && static_cast<int>(number) == number) {
+    kPrintInteger(static_cast<int>(number), out);
+  } else {
+    out.end_at(fmt::format_to(out.room_for(kLongestNumber), "{}", number));
   }
-  out.end_at(fmt::format_to(out.room_for(kLongestNumber), "{}", number));
 };
 
 // DuckDB's infinite times and dates are the ends of their integer's range.
@@ -82,7 +82,10 @@ void print_time(Micros time, ByteWriter& out) {
   thread_local std::array<Minute, 2048> recent;
   if (print_if_infinite(time, out)) return;
   char* start = out.room_for(kLongestTime);
-  if (time < 0 || time % kSecond != 0) return out.end_at(write_time(time, start));
+  if (time < 0 || time % kSecond != 0) {
+    out.end_at(write_time(time, start));
+    return;
+  }
   Minute& minute = recent[time / kMinute % recent.size()];
   if (minute.length == 0 || minute.number != time / kMinute) {
     minute.number = time / kMinute;
@@ -98,7 +101,10 @@ void print_time(Micros time, ByteWriter& out) {
 void print_nanosecond_time(int64_t nanos, ByteWriter& out) {
   if (print_if_infinite(nanos, out)) return;
   constexpr int64_t kPerSecond = 1000 * kSecond;
-  if (nanos % 1000 == 0) return print_time(nanos / 1000, out);
+  if (nanos % 1000 == 0) {
+    print_time(nanos / 1000, out);
+    return;
+  }
   print_time(whole_units(nanos, kPerSecond) * kSecond, out);
   out.truncate(out.size() - 1);
   out.add(fmt::format(".{:09}Z", ((nanos % kPerSecond) + kPerSecond) % kPerSecond));
@@ -145,7 +151,10 @@ Printer decimal_printer(const Column& column) {
   // Arrow would print a small one with an exponent.
   return each_value<arrow::Decimal128Array>(column, [scale](const uint8_t* bytes, ByteWriter& out) {
     const arrow::Decimal128 number(bytes);
-    if (scale <= 0) return out.add(number.ToString(scale));
+    if (scale <= 0) {
+      out.add(number.ToString(scale));
+      return;
+    }
     std::string digits = number.ToIntegerString();
     if (number.IsNegative()) out.add('-');
     digits = fmt::format("{:0>{}}", digits.substr(number.IsNegative() ? 1 : 0), scale + 1);

@@ -15,6 +15,7 @@ namespace footfall {
 namespace {
 
 // Holds what the library writes, so that the sink's exceptions never pass through the library.
+// NOLINTNEXTLINE(misc-multiple-inheritance): it is Arrow's class that has two bases.
 class Spool : public arrow::io::OutputStream {
  public:
   using OutputStream::Write;

@@ -57,8 +57,8 @@ class Numbers {
  public:
   using Range = NumberRange<T>;
 
-  // Packed numbers are small anyway, so a dictionary is worth its time only if they come up this often.
-  static constexpr int kRepeatsThatPay = 8;
+  // Packed integers are small anyway, so a dictionary is worth its time only if they come up often.
+  static constexpr int kRepeatsThatPay = std::is_integral_v<T> ? 8 : 2;
 
   // Numbers are the same if their bits are, which keeps NaN and -0.0.
   struct Key {

@@ -19,7 +19,7 @@ template <bool kIsTiny = false>
 struct TextKey {
   std::string_view value;
 
-  uint64_t word(size_t i) const { return load(value.data(), i) & mask(i); }
+  uint64_t word(size_t i) const { return load(value.begin(), i) & mask(i); }
 
   uint64_t hash() const {
     if (is_long()) return hash_text(value);
@@ -28,7 +28,7 @@ struct TextKey {
 
   bool is(std::string_view entry) const {
     if (is_long()) return value == entry;
-    const auto differences = [&](size_t i) { return (load(value.data(), i) ^ load(entry.data(), i)) & mask(i); };
+    const auto differences = [&](size_t i) { return (load(value.begin(), i) ^ load(entry.begin(), i)) & mask(i); };
     return (differences(0) | differences(1) | differences(2) | differences(3) | (value.size() ^ entry.size())) == 0;
   }
 
