@@ -43,16 +43,11 @@ Names stored_columns(const Call& call, const Source& source) {
   return with_names(chosen, listed);
 }
 
-Rows load(const Call& given) {
-  const std::string name = given.text("table");
-  check_table_name(name);
-  const bool replace = given.has("replace");
-  Transaction transaction(given.store, given.job);
-  Call call = given;
-  const Table* existing = replace ? nullptr : transaction.base()->manifest().find_table(name);
-  if (existing != nullptr) recall_options(call, *existing);
-
-  const auto source = open_files(call, call.texts("files"), /*skip_repeats=*/!replace);
+Rows store_files(const Call& call, const FileSet& files, Transaction& transaction) {
+  const std::string name = call.text("table");
+  const bool replace = call.has("replace");
+  const bool is_new = replace || transaction.manifest().find_table(name) == nullptr;
+  const auto source = open_files(call, files);
   const Names columns = stored_columns(call, *source);
   Append append(transaction,
                 {.label = name, .schema = select_fields(*source->schema(), columns), .roles = source->roles()},
@@ -63,7 +58,7 @@ Rows load(const Call& given) {
   const ReadCounts counts = source->read(columns, append.sink(), &append.ledger());
   const uint64_t rows = append.finish();
   // A load that found nothing new is not one that `undo` should take back.
-  if (counts.files > 0 || existing == nullptr) transaction.commit();
+  if (counts.files > 0 || is_new) transaction.commit();
 
   if (const size_t replaced = append.ledger().replaced_rows.size(); replaced > 0) {
     call.job.say(fmt::format("Replaced {} that had been loaded unfinished.", count_of(replaced, "last line")));
@@ -76,6 +71,35 @@ Rows load(const Call& given) {
       arrow::schema({text_field("table"), count_field("rows"), count_field("rejected"), count_field("files")}));
   loaded.add({append.table().name, rows, counts.rejected, counts.files});
   return loaded.rows();
+}
+
+// Whether columns that were guessed wrongly could have caused the failure.
+bool may_be_for_guess(const Error& failure, const Call& call, const FileSet& files) {
+  if (!files.is_guess() || call.job.cancelled()) return false;
+  if (dynamic_cast<const Misfit*>(&failure) != nullptr || call.has("where")) return true;
+  return dynamic_cast<const UsageError*>(&failure) != nullptr && files.may_lack_columns();
+}
+
+Rows load(const Call& given) {
+  check_table_name(given.text("table"));
+  const bool replace = given.has("replace");
+  Transaction transaction(given.store, given.job);
+  const Manifest& before = transaction.base()->manifest();
+  Call call = given;
+  const Table* existing = replace ? nullptr : before.find_table(given.text("table"));
+  if (existing != nullptr) recall_options(call, *existing);
+
+  FileSet files = find_files(call, call.texts("files"), /*skip_repeats=*/!replace,
+                             existing != nullptr ? existing->schema : nullptr);
+  // The starts of most files show their types, and then they are read only once.
+  try {
+    return store_files(call, files, transaction);
+  } catch (const Error& failure) {
+    if (!may_be_for_guess(failure, call, files)) throw;
+  }
+  transaction.manifest() = before;
+  files.survey_all(call.job);
+  return store_files(call, files, transaction);
 }
 
 }  // namespace

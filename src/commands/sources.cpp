@@ -14,6 +14,19 @@ constexpr std::string_view kLikelyId = "likely id";
 // Those that only a format understands.
 Parameters format_parameters() {
   return {
+      {.name = "date-order",
+       .value = "dmy|mdy|ymd",
+       .help = "How to read dates such as 03/04/24, where no value shows it."},
+      {.name = "decimal-mark",
+       .value = "point|comma",
+       .help = "How to read numbers such as 1.234, where no value shows it."},
+      {.name = "text", .value = "COL,...", .help = "Keep these columns as text, whatever they look like; * for all."},
+      {.name = "separator",
+       .value = "CHAR",
+       .help = "What parts a CSV file's cells: a character, tab or none. By default, by content."},
+      {.name = "header",
+       .value = "LINE|none",
+       .help = "The line that names a CSV file's columns. By default, by content."},
       {.name = "log-format", .value = "TEXT", .help = "The log's layout, as an nginx log_format or Apache LogFormat."},
       {.name = "client",
        .value = "peer|forwarded",
@@ -24,11 +37,12 @@ Parameters format_parameters() {
 }
 
 Parameters file_parameters() {
-  return Parameters{
-             {.name = "format", .value = "NAME", .help = "The files' format: log or worldcup. By default, by content."},
-             {.name = "encoding",
-              .value = "NAME",
-              .help = "The files' encoding, if not UTF-8 and not marked: cp1252 ..."}} +
+  return Parameters{{.name = "format",
+                     .value = "NAME",
+                     .help = "The files' format: csv, json, parquet, log or worldcup. By default, by content."},
+                    {.name = "encoding",
+                     .value = "NAME",
+                     .help = "The files' encoding, if not UTF-8 and not marked: cp1252 ..."}} +
          format_parameters() +
          Parameters{{.name = "strict", .help = "Fail at the first line that can't be read."},
                     {.name = "force", .help = "Read content again that has been read before."}};
@@ -38,7 +52,8 @@ ReadOptions read_options(const Call& call) {
   ReadOptions options{.format = call.text("format"),
                       .encoding = call.text("encoding"),
                       .strict = call.has("strict"),
-                      .skip_repeats = !call.has("force")};
+                      .skip_repeats = !call.has("force"),
+                      .roles = {.id = call.text(call.has("id") ? "id" : kLikelyId), .time = call.text("time")}};
   for (const Parameter& parameter : format_parameters()) {
     if (call.has(parameter.name)) options.format_options[parameter.name] = call.text(parameter.name);
   }
@@ -95,17 +110,26 @@ bool names_table(const Names& source) {
   return source.size() == 1 && source[0] != kStandardInput && source[0].find_first_of("/.") == std::string::npos;
 }
 
-std::shared_ptr<FileSource> open_files(const Call& call, const Names& files, bool skip_repeats) {
+FileSet find_files(const Call& call, const Names& files, bool skip_repeats, const Schema& stored) {
   ReadOptions options = read_options(call);
   options.skip_repeats &= skip_repeats;
-  FileSet set(files, std::move(options), call.job);
+  options.stored = stored;
+  return {files, std::move(options), call.job};
+}
+
+std::shared_ptr<FileSource> open_files(const Call& call, FileSet set) {
   const View view = view_of(call, *set.schema);
   const auto snapshot = view.conditions.empty() ? nullptr : call.store.snapshot();
   return std::make_shared<FileSource>(std::move(set), view, snapshot, call.database, call.job);
 }
 
 std::shared_ptr<Source> open_source(const Call& call, const Names& source) {
-  if (!names_table(source)) return open_files(call, source);
+  if (!names_table(source)) {
+    // A source declares its columns before its first row, so it can't start again as a load does.
+    FileSet set = find_files(call, source, /*skip_repeats=*/true, /*stored=*/nullptr);
+    set.survey_all(call.job);
+    return open_files(call, std::move(set));
+  }
   const auto snapshot = call.store.snapshot();
   const Table& table = table_named(*snapshot, source[0]);
   for (const Parameter& parameter : file_parameters()) {

@@ -19,7 +19,9 @@ Parameters source_options();
 bool names_table(const Names& source);
 
 std::shared_ptr<Source> open_source(const Call& call, const Names& source);
-std::shared_ptr<FileSource> open_files(const Call& call, const Names& files, bool skip_repeats = true);
+// `stored` is the schema of the table that the rows will join, or null.
+FileSet find_files(const Call& call, const Names& files, bool skip_repeats, const Schema& stored);
+std::shared_ptr<FileSource> open_files(const Call& call, FileSet set);
 // The source that --join names, to be matched to `first` by id. It takes the options for files that `first` has no use
 // for.
 std::shared_ptr<Source> open_joined_source(const Call& call, const Source& first);

@@ -19,6 +19,9 @@ namespace footfall {
 // A block may be read this far past its end. What lies there is arbitrary.
 constexpr size_t kBlockPadding = 128;
 
+// How much of a file a format sees before it is read.
+constexpr size_t kHeadBytes = size_t{64} << 10;
+
 // A record that could not be read.
 struct Reject {
   // Counted from 0 at the start of the block.
@@ -66,7 +69,7 @@ using FormatOptions = std::map<std::string, std::string, std::less<>>;
 struct FileStart {
   // Empty for standard input.
   std::filesystem::path path;
-  // The first 64 KB of the decompressed bytes, or all of them. Padded like a block.
+  // The first kHeadBytes of the decompressed bytes, or all of them. Padded like a block.
   std::string_view head;
 };
 

@@ -3,18 +3,21 @@
 #include <array>
 
 #include "base/text.h"
+#include "formats/csv/csv.h"
 #include "formats/log/access_log.h"
 #include "formats/log/world_cup.h"
+#include "formats/parquet_input.h"
 
 namespace footfall {
 namespace {
 
 // The more particular come first.
-constexpr std::array kFormats{&kWorldCup, &kAccessLog};
+constexpr std::array kFormats{&kParquet, &kWorldCup, &kAccessLog, &kCsv};
 
 }  // namespace
 
 const FormatKind& format_named(std::string_view name) {
+  if (same_name(name, "tsv")) return kCsv;
   Names names;
   for (const FormatKind* kind : kFormats) {
     if (same_name(kind->name, name)) return *kind;

@@ -9,6 +9,11 @@ constexpr size_t kBlockBytes = size_t{1} << 20;
 
 }  // namespace
 
+void check_may_be_unfinished(const Framing& format, const std::string& name) {
+  if (!format.allows_unfinished_record())
+    throw Error("{} ends early, in the middle of a record. Get the whole file.", name);
+}
+
 std::optional<Block> BlockReader::next() {
   Block block{.memory = Bytes(carried_.size() + kBlockBytes + kBlockPadding)};
   size_t size = carried_.copy(block.memory.data(), carried_.size());
@@ -23,9 +28,8 @@ std::optional<Block> BlockReader::next() {
     const size_t whole = format_.whole_records(bytes);
     if (whole > 0 || added < room) {
       block.unfinished = whole == 0;
-      if (block.unfinished && !format_.allows_unfinished_record()) {
-        throw Error("{} ends early, in the middle of a record. Get the whole file.", input_.name());
-      }
+      block.last = added < room;
+      if (block.unfinished) check_may_be_unfinished(format_, input_.name());
       block.bytes = block.unfinished ? bytes : bytes.substr(0, whole);
       carried_ = bytes.substr(block.bytes.size());
       return block;

@@ -19,7 +19,12 @@ struct Block {
   std::string_view bytes;
   // The input's last line, which has no newline.
   bool unfinished = false;
+  // At most an unfinished line follows.
+  bool last = false;
 };
+
+// For an input that ends inside a record. Throws unless the format allows it.
+void check_may_be_unfinished(const Framing& format, const std::string& name);
 
 class BlockReader {
  public:

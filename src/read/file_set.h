@@ -1,42 +1,40 @@
-// The files of one load or SOURCE, each with the format that its content shows, and the columns that they have
-// together. Making one reads only the start of each file; read_files.h reads the rest.
+// The files of one load or SOURCE, and the columns that they have together. Making one reads only the starts of the
+// files, so the columns of untyped ones are a guess until survey_all(). Copies share their pipes.
 #pragma once
 
 #include <memory>
-#include <string>
 #include <vector>
 
-#include "formats/format.h"
-#include "read/input.h"
+#include "formats/typing/plan.h"
+#include "read/file_choice.h"
 
 namespace footfall {
 
-struct ReadOptions {
-  // Empty to go by content.
-  std::string format;
-  std::string encoding;
-  FormatOptions format_options;
-  bool strict = false;
-  bool skip_repeats = true;
-};
-
-struct FileSet {
-  struct File {
-    std::string path;
-    std::shared_ptr<const Format> format;
-    // On disk. 0 for a pipe.
-    uint64_t size = 0;
-    // Set if the file can be opened only once.
-    std::shared_ptr<Input> pipe;
-  };
-
-  // Leaves out, and says so: empty files, files in a folder that no format knows, and copies of another in the set.
+class FileSet {
+ public:
   FileSet(const Names& arguments, ReadOptions read_options, Job& job);
 
+  // Whether survey_all() may change the columns.
+  bool is_guess() const;
+  // Whether it may add some, beyond those of rows that are wider than their header.
+  bool may_lack_columns() const;
+  // Of a pipe, only what a Spool keeps. Does nothing unless is_guess().
+  void survey_all(Job& job);
+
   ReadOptions options;
-  std::vector<File> files;
+  std::vector<InputFile> files;
+  // Among files of one record each, an empty one is a record that is lost.
+  Names lost_records;
+  // Of the untyped files. Null if there are none.
+  std::shared_ptr<const Plan> plan;
   Schema schema;
   Roles roles;
+
+ private:
+  // Returns the number of records.
+  size_t settle(bool from_all, Job& job);
+
+  bool surveyed_all_ = false;
 };
 
 }  // namespace footfall

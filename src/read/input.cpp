@@ -20,7 +20,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr size_t kPeekBytes = size_t{64} << 10;
+constexpr size_t kPeekBytes = kHeadBytes;
 
 std::string marked_encoding(std::string_view start) {
   if (start.starts_with("\xef\xbb\xbf")) return "UTF-8";

@@ -3,24 +3,37 @@
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "base/text.h"
-#include "read/blocks.h"
+#include "formats/typing/typed_rows.h"
 #include "read/reject_log.h"
 #include "read/repeats.h"
+#include "read/survey_files.h"
 
 namespace footfall {
 namespace {
 
 // What the pieces of one file share.
 struct FileProgress {
-  std::string name;
-  std::shared_ptr<const Format> format;
+  const InputFile& input;
   // The wanted columns that this file has.
   Schema columns;
   // The cutting fills in its checksums, and the steps in order its counts.
   SourcePosition position;
+};
+
+// A block, or a group of rows of a file that is read as a whole.
+struct Portion {
+  FileProgress* file = nullptr;
+  FileBlock block;
+  int group = 0;
+  BlockReport report;
+
+  // An unfinished line stays alone, so that the number of its row is known.
+  bool may_share_piece() const { return file->input.untyped && file->input.content && !block.unfinished; }
 };
 
 class Reading {
@@ -31,59 +44,97 @@ class Reading {
         sink_(sink),
         ledger_(ledger),
         job_(job),
-        repeats_(ledger != nullptr && set.options.skip_repeats ? ledger->sources : std::vector<SourcePosition>(),
-                 set.options.encoding, job),
+        planned_(set.plan ? columns_of(*set.plan->schema()) : nullptr),
+        may_repeat_(ledger != nullptr && set.options.skip_repeats && !ledger->sources.empty()),
+        repeats_(may_repeat_ ? ledger->sources : std::vector<SourcePosition>(), set.options.encoding, job),
         rejects_(set.options.strict) {
-    for (const FileSet::File& file : set.files) total_bytes_ += file.size;
+    for (const InputFile& file : set.files) total_bytes_ += file.size;
   }
 
   ReadCounts run() {
     run_in_order([this] { return next_piece(); });
-    rejects_.check_share(rows_);
+    reject_lost_records();
+    rejects_.check_share(rows_, /*is_log=*/set_.files[0].typed != nullptr);
     if (ledger_ != nullptr) {
       for (const auto& file : files_) ledger_->sources.push_back(file->position);
+    }
+    // Only now, since a load that starts again would say them twice.
+    if (set_.plan && !files_.empty()) remarks_.append_range(set_.plan->remarks(*wanted_));
+    for (const Names* messages : {&skips_, &remarks_}) {
+      for (const std::string& message : *messages) job_.say(message);
     }
     return {.files = files_.size(), .rejected = rejects_.count(), .first_reasons = rejects_.first_reasons()};
   }
 
  private:
   Piece next_piece() {
+    std::vector<Portion> portions;
+    for (size_t bytes = 0; bytes < kPieceBytes;) {
+      if (!next_) next_ = next_portion();
+      if (!next_ || (!portions.empty() && !next_->may_share_piece())) break;
+      bytes += portions.emplace_back(*std::exchange(next_, {})).block.bytes.size();
+      if (!portions.back().may_share_piece()) break;
+    }
+    if (portions.empty()) return {};
+    return [this, taken = std::move(portions)] { return parse(taken); };
+  }
+
+  std::optional<Portion> next_portion() {
     while (blocks_ || open_next_file()) {
       job_.stop_if_cancelled();
-      job_.progress("Reading", bytes_before_file_ + input_->position(), total_bytes_);
+      job_.progress("Reading", bytes_before_file_ + (input_ ? input_->position() : 0), total_bytes_);
       FileProgress& file = *files_.back();
-      if (auto block = blocks_->next()) {
+      if (auto block = blocks_()) {
         if (ledger_ != nullptr) {
           seen_.add(block->bytes);
           file.position.all = seen_.prefix();
           if (!block->unfinished) file.position.whole = file.position.all;
         }
-        return [this, &file, taken = std::move(*block)] { return parse(file, taken); };
+        return Portion{.file = &file, .block = std::move(*block), .group = next_group_++};
       }
-      blocks_.reset();
+      blocks_ = {};
     }
-    return {};
+    return std::nullopt;
   }
 
   bool open_next_file() {
     while (next_file_ < set_.files.size()) {
-      if (input_) bytes_before_file_ += input_->size();
-      const FileSet::File& file = set_.files[next_file_++];
-      input_ = file.pipe ? file.pipe : std::make_shared<Input>(file.path, set_.options.encoding, job_);
-      SourcePosition position{.path = input_->name(), .head = head_of(input_->peek())};
+      if (next_file_ > 0) bytes_before_file_ += set_.files[next_file_ - 1].size;
+      const InputFile& file = set_.files[next_file_++];
+      input_ = file.pipe;
+      if (!input_ && (!file.content || may_repeat_))
+        input_ = std::make_shared<Input>(file.path, set_.options.encoding, job_);
+      SourcePosition position{.path = file.name, .head = head_of(file.start)};
       if (position.head.bytes == 0) continue;
-      if (input_->is_file()) position.path = escape_invalid_utf8(std::filesystem::absolute(file.path).native());
+      if (!file.pipe) position.path = escape_invalid_utf8((folder_ / file.path).native());
 
-      const Repeat repeat = input_->is_file() ? repeats_.find(*input_) : Repeat{};
+      Repeat repeat = may_repeat_ && !file.pipe ? repeats_.find(*input_) : Repeat{};
+      if (file.whole && !repeat.entirely) repeat = {};
       if (repeat.source) position.lines = pass_over(repeat, *repeat.source);
       if (repeat.entirely) continue;
       seen_ = repeat.skipped;
       position.whole = position.all = seen_.prefix();
-      files_.push_back(std::make_unique<FileProgress>(input_->name(), file.format, columns_of(*file.format), position));
-      blocks_.emplace(*input_, *file.format);
+      const Schema columns =
+          file.untyped ? planned_ : columns_of(file.typed ? *file.typed->schema() : *file.whole->schema());
+      files_.push_back(std::make_unique<FileProgress>(file, columns, position));
+      blocks_ = blocks_after(position.all.bytes, file);
+      next_group_ = 0;
       return true;
     }
     return false;
+  }
+
+  Blocks blocks_after(uint64_t skipped, const InputFile& file) {
+    if (file.spool) return file.spool->replay(/*stay_replayable=*/false);
+    if (!file.whole) {
+      return input_ ? blocks_of(input_, file.framing(), skipped == 0)
+                    : blocks_of(*file.content, file.framing(), file.name);
+    }
+    // One for each group. The first stands for all the bytes.
+    return [this, &file]() -> std::optional<FileBlock> {
+      if (next_group_ == file.whole->groups()) return std::nullopt;
+      return next_group_ == 0 ? *file.content : FileBlock{};
+    };
   }
 
   // Returns the number of lines that are skipped.
@@ -91,10 +142,10 @@ class Reading {
     SourcePosition& earlier = ledger_->sources[place];
     const std::string name = excerpt(input_->name(), 1000);
     if (repeat.entirely) {
-      job_.say(fmt::format("Skipped {}: the table already has it. --force loads it again.", name));
+      skips_.push_back(fmt::format("Skipped {}: the table already has it. --force loads it again.", name));
     } else if (earlier.lines > 0) {
-      job_.say(fmt::format("Skipped the first {} of {}, which the table already has.", count_of(earlier.lines, "line"),
-                           name));
+      skips_.push_back(fmt::format("Skipped the first {} of {}, which the table already has.",
+                                   count_of(earlier.lines, "line"), name));
     }
     if (repeat.finishes_line) {
       if (const auto row = std::exchange(earlier.unfinished_row, {})) ledger_->replaced_rows.push_back(*row);
@@ -103,30 +154,73 @@ class Reading {
     return earlier.lines;
   }
 
-  Schema columns_of(const Format& format) const {
-    const Schema own = format.schema();
+  Schema columns_of(const arrow::Schema& own) const {
     arrow::FieldVector fields;
     for (const auto& field : wanted_->fields()) {
-      if (const auto index = find_column(*own, field->name())) fields.push_back(own->field(*index));
+      if (const auto index = find_column(own, field->name())) fields.push_back(own.field(*index));
     }
     return arrow::schema(std::move(fields));
   }
 
-  InOrder parse(FileProgress& file, const Block& block) {
-    ParsedBlock parsed = file.format->parse(block.bytes, file.columns);
-    const int64_t rows = parsed.rows->num_rows();
-    InOrder deliver = rows > 0 ? sink_(conform(std::exchange(parsed.rows, {}), wanted_)) : InOrder();
-    return
-        [this, &file, rows, unfinished = block.unfinished, last_step = std::move(deliver), rest = std::move(parsed)] {
-          const bool tracked = unfinished && ledger_ != nullptr;
-          const uint64_t row = tracked ? ledger_->rows_so_far() : 0;
-          if (tracked && !rest.rejects.empty()) file.position.unfinished_reject = ledger_->rejects_so_far();
-          if (!rest.rejects.empty()) keep(rejects_.add(file.name, file.position.lines, rest.rejects));
-          if (last_step) last_step();
-          if (tracked && ledger_->rows_so_far() > row) file.position.unfinished_row = row;
-          if (!unfinished) file.position.lines += rest.lines;
-          rows_ += rows;
-        };
+  // Fills in the reports.
+  Batch rows_of(std::span<Portion> portions) const {
+    Portion& first = portions[0];
+    const InputFile& file = first.file->input;
+    if (file.whole) return file.whole->read(first.group, first.file->columns);
+    if (file.typed) {
+      ParsedBlock parsed = file.typed->parse(first.block.bytes, first.file->columns);
+      first.report = {.rejects = std::move(parsed.rejects), .lines = parsed.lines};
+      return parsed.rows;
+    }
+    TypedRows rows(*set_.plan, planned_);
+    for (Portion& portion : portions) portion.report = portion.file->input.read(portion.block, rows);
+    return rows.finish();
+  }
+
+  InOrder parse(std::vector<Portion> portions) {
+    const Batch batch = rows_of(portions);
+    const int64_t rows = batch->num_rows();
+    for (Portion& portion : portions) portion.block.memory = nullptr;
+    InOrder deliver = rows > 0 ? sink_(conform(batch, wanted_)) : InOrder();
+    return [this, rows, last_step = std::move(deliver), parsed = std::move(portions)] {
+      const bool tracked = parsed[0].block.unfinished && ledger_ != nullptr;
+      SourcePosition& position = parsed[0].file->position;
+      const uint64_t row = tracked ? ledger_->rows_so_far() : 0;
+      if (tracked && !parsed[0].report.rejects.empty()) position.unfinished_reject = ledger_->rejects_so_far();
+      for (const Portion& portion : parsed) take_report(portion);
+      if (last_step) last_step();
+      if (tracked && ledger_->rows_so_far() > row) position.unfinished_row = row;
+      // What looked like one unfinished record, after a stray quote, was many. They can't be replaced as one.
+      if (tracked && rows + parsed[0].report.rejects.size() > 1) {
+        position = {.path = position.path,
+                    .head = position.head,
+                    .whole = position.all,
+                    .lines = position.lines + parsed[0].report.lines,
+                    .all = position.all};
+      }
+      rows_ += rows;
+    };
+  }
+
+  void take_report(const Portion& portion) {
+    FileProgress& file = *portion.file;
+    const BlockReport& report = portion.report;
+    if (!report.rejects.empty()) keep(rejects_.add(file.input.name, file.position.lines, report.rejects));
+    if (!portion.block.unfinished) file.position.lines += report.lines;
+    for (const std::string& remark : report.remarks) {
+      if (remarked_.insert(remark).second)
+        remarks_.push_back(fmt::format("{}: {}", excerpt(file.input.name, 1000), remark));
+    }
+  }
+
+  void reject_lost_records() {
+    // Nothing tells whether an earlier load has rejected them.
+    if (may_repeat_) {
+      say_skipped(set_.lost_records, "with nothing in it", job_);
+      return;
+    }
+    const Reject empty{.reason = "the file is empty"};
+    for (const std::string& path : set_.lost_records) keep(rejects_.add(escape_invalid_utf8(path), 0, {&empty, 1}));
   }
 
   void keep(const Batch& rejects) const {
@@ -140,25 +234,46 @@ class Reading {
   Ledger* ledger_;
   Job& job_;
 
+  // The wanted columns of the plan.
+  Schema planned_;
+
   // For the cutting.
+  bool may_repeat_;
   RepeatFinder repeats_;
+  std::filesystem::path folder_ = std::filesystem::current_path();
   std::vector<std::unique_ptr<FileProgress>> files_;
   size_t next_file_ = 0;
+  // Null while a file is read from memory.
   std::shared_ptr<Input> input_;
-  std::optional<BlockReader> blocks_;
+  Blocks blocks_;
+  int next_group_ = 0;
+  std::optional<Portion> next_;
   Fingerprint seen_;
   uint64_t total_bytes_ = 0;
   uint64_t bytes_before_file_ = 0;
+  Names skips_;
 
   // For the steps in order.
   RejectLog rejects_;
   uint64_t rows_ = 0;
+  std::set<std::string> remarked_;
+  Names remarks_;
 };
 
 }  // namespace
 
 ReadCounts read_files(const FileSet& set, const Schema& wanted, const Sink& sink, Ledger* ledger, Job& job) {
-  return Reading(set, wanted, sink, ledger, job).run();
+  if (set.plan) set.plan->check(*wanted);
+  try {
+    return Reading(set, wanted, sink, ledger, job).run();
+  } catch (const Misfit& misfit) {
+    if (set.is_guess()) throw;
+    if (std::ranges::none_of(set.files, [](const InputFile& file) { return file.pipe != nullptr; })) {
+      throw Error("{} The file has changed while it was read. Try again.", misfit.what());
+    }
+    throw Error("{} Only the first {} GB of a pipe can be read again to find the types. Save it to a file first.",
+                misfit.what(), Spool::kMostBytes >> 30);
+  }
 }
 
 }  // namespace footfall

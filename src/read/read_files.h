@@ -33,7 +33,8 @@ struct ReadCounts {
   std::string first_reasons;
 };
 
-// Gives `sink` batches of `wanted`, which are some of the set's columns. `ledger` is null for a SOURCE.
+// Gives `sink` batches of `wanted`, which are some of the set's columns. `ledger` is null for a SOURCE. Throws a
+// Misfit if the set's plan does not hold them.
 ReadCounts read_files(const FileSet& set, const Schema& wanted, const Sink& sink, Ledger* ledger, Job& job);
 
 }  // namespace footfall

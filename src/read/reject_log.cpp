@@ -28,12 +28,13 @@ Batch RejectLog::add(const std::string& file, uint64_t lines_before, std::span<c
   return table.batch();
 }
 
-void RejectLog::check_share(uint64_t rows) const {
+void RejectLog::check_share(uint64_t rows, bool is_log) const {
   if (count_ <= rows) return;
-  throw Error(
-      "{} of {} could not be read, which is more than half. If the log has a layout of its own, give it with "
-      "--log-format.{}",
-      with_commas(count_), count_of(count_ + rows, "line"), first_reasons_);
+  throw Error("{} of {} could not be read, which is more than half. {}{}", with_commas(count_),
+              count_of(count_ + rows, "line"),
+              is_log ? "If the log has a layout of its own, give it with --log-format."
+                     : "If the format was mistaken, give --format, or a table's --separator or --header.",
+              first_reasons_);
 }
 
 }  // namespace footfall

@@ -24,7 +24,7 @@ class RejectLog {
   // The first few, each after a newline.
   const std::string& first_reasons() const { return first_reasons_; }
   // Throws if they outnumber the rows that could be read.
-  void check_share(uint64_t rows) const;
+  void check_share(uint64_t rows, bool is_log) const;
 
  private:
   bool strict_;

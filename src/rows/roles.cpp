@@ -16,20 +16,6 @@ namespace {
 
 bool is_number(const arrow::DataType& type) { return arrow::is_numeric(type.id()) || arrow::is_decimal(type.id()); }
 
-// 10^11 seconds is the year 5138, and as many milliseconds is 1973.
-template <typename Number>
-Micros epoch_time(Number number, const std::string& column) {
-  const double size = std::abs(static_cast<double>(number));
-  if (!(size < 1e17)) {
-    throw Error("The time column '{}' holds {}, which is not epoch seconds, milliseconds or microseconds.", column,
-                number);
-  }
-  Micros unit = 1;
-  if (size < 1e14) unit = size < 1e11 ? kSecond : kMillisecond;
-  const auto whole = static_cast<Micros>(number);
-  return (whole * unit) + std::llround(static_cast<double>(number - whole) * static_cast<double>(unit));
-}
-
 template <typename Array>
 Column epoch_times(const Column& column, const std::string& name) {
   const Array numbers(cast(column, arrow::TypeTraits<typename Array::TypeClass>::type_singleton())->data());
@@ -45,6 +31,23 @@ Column epoch_times(const Column& column, const std::string& name) {
 }
 
 }  // namespace
+
+// 10^11 seconds is the year 5138, and as many milliseconds is 1973.
+template <typename Number>
+Micros epoch_time(Number number, const std::string& column) {
+  const double size = std::abs(static_cast<double>(number));
+  if (!(size < 1e17)) {
+    throw Error("The time column '{}' holds {}, which is not epoch seconds, milliseconds or microseconds.", column,
+                number);
+  }
+  Micros unit = 1;
+  if (size < 1e14) unit = size < 1e11 ? kSecond : kMillisecond;
+  const auto whole = static_cast<Micros>(number);
+  return (whole * unit) + std::llround(static_cast<double>(number - whole) * static_cast<double>(unit));
+}
+
+template Micros epoch_time(int64_t, const std::string&);
+template Micros epoch_time(double, const std::string&);
 
 Roles choose_roles(const arrow::Schema& schema, const Roles& usual, const Roles& chosen) {
   const auto pick = [&](const std::string& wanted, const std::string& otherwise) {

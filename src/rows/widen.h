@@ -7,6 +7,9 @@
 
 namespace footfall {
 
+// A DECIMAL with room for so many digits before and after the point. Null if there is none.
+Type decimal_type(int whole_digits, int scale);
+
 // Null if there is no such type.
 Type common_type(const Type& a, const Type& b);
 

@@ -1,0 +1,213 @@
+#include "formats/csv/outline.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "formats/csv/sample.h"
+#include "formats/typing/dates.h"
+#include "formats/typing/spellings.h"
+
+namespace footfall {
+namespace {
+
+using SampleRows = std::span<const SampleRow>;
+
+enum class Look : uint8_t { kNothing, kWord, kNumber, kYear, kDate, kBoolean, kAddress };
+
+Look look_of(const std::string& text) {
+  const Value cell = Value::cell(text);
+  if (is_null_word(cell)) return Look::kNothing;
+  if (const auto year = canonical_integer(text); year && *year >= 1900 && *year <= 2100) return Look::kYear;
+  if (read_numeral(text, DecimalMark::kPoint) || read_numeral(text, DecimalMark::kComma)) return Look::kNumber;
+  if (read_moment(text, DateOrder::kDayFirst) || read_moment(text, DateOrder::kMonthFirst)) return Look::kDate;
+  if (truth_of(cell)) return Look::kBoolean;
+  const size_t at = text.find('@');
+  return (at != std::string::npos && at > 0) || text.contains("://") ? Look::kAddress : Look::kWord;
+}
+
+// How the first of some rows compares with those below it, in counts of columns.
+struct Contrast {
+  // A word over numbers, a date over numbers and the like.
+  size_t heading = 0;
+  // A number over numbers, or a word that comes again.
+  size_t alike = 0;
+
+  bool is_header() const { return heading > alike || alike == 0; }
+};
+
+Contrast contrast_of(SampleRows rows) {
+  constexpr size_t kRowsCompared = 20;
+  const SampleRows below = rows.subspan(1, std::min(rows.size() - 1, kRowsCompared));
+  Contrast contrast;
+  for (size_t column = 0; column < rows[0].cells.size(); ++column) {
+    const std::string& top = rows[0].cells[column];
+    const Look look = look_of(top);
+    if (look == Look::kNothing) continue;
+    size_t same = 0;
+    size_t different = 0;
+    bool recurs = false;
+    for (const SampleRow& row : below) {
+      if (column >= row.cells.size() || row.text == rows[0].text) continue;
+      const Look other = look_of(row.cells[column]);
+      const bool both_numbers = look == Look::kNumber && other == Look::kYear;
+      if (other != Look::kNothing) ++(other == look || both_numbers ? same : different);
+      recurs = recurs || row.cells[column] == top;
+    }
+    if (different > same) {
+      if (look == Look::kWord || look == Look::kYear || look == Look::kDate) ++contrast.heading;
+    } else if (look != Look::kWord || recurs) {
+      ++contrast.alike;
+    }
+  }
+  return contrast;
+}
+
+// The rows from the header, or else the first row of data, on.
+SampleRows without_titles(const Sample& sample) {
+  const SampleRows rows = sample.rows;
+  const auto is_full = [&](const SampleRow& row) {
+    const bool lacks_only_index =
+        row.cells.size() == sample.width && row.cells[0].empty() && row.filled + 1 == sample.width;
+    return (row.filled * 2 > sample.width || lacks_only_index) &&
+           !(row.text.starts_with("# ") && row.cells.size() != sample.width);
+  };
+  size_t first = std::ranges::find_if(rows, is_full) - rows.begin();
+  if (first == rows.size()) first = 0;
+
+  // A title may be half full too, like "Exported:,today", but the header after it is fuller.
+  constexpr size_t kMostTitles = 30;
+  for (size_t next = first + 1; next < std::min(rows.size(), first + kMostTitles); ++next) {
+    if (rows[next].filled <= rows[first].filled) continue;
+    if (const Contrast contrast = contrast_of(rows.subspan(next)); contrast.heading > 0 && contrast.alike == 0)
+      first = next;
+    break;
+  }
+  // A header may name only a few of the columns.
+  const bool follows_row = first > 0 && rows[first - 1].end_line == rows[first].line;
+  if (follows_row && !contrast_of(rows.subspan(first)).is_header() && contrast_of(rows.subspan(first - 1)).heading > 0)
+    --first;
+  return rows.subspan(first);
+}
+
+std::optional<char> given_separator(const FormatOptions& options) {
+  const auto given = options.find("separator");
+  if (given == options.end()) return std::nullopt;
+  const std::string& text = given->second;
+  if (text == "tab" || text == "\\t") return '\t';
+  if (text == "none") return '\n';
+  if (text.size() == 1 && text != "\"" && text != "\r" && is_utf8(text)) return text[0];
+  throw UsageError("--separator is one ASCII character, tab or none, not '{}'.", excerpt(text));
+}
+
+Names distinct_names(const Names& cells, Names& remarks) {
+  const std::set<std::string> given(cells.begin(), cells.end());
+  std::set<std::string> taken;
+  Names names;
+  for (const std::string& cell : cells) {
+    const std::string usual = cell.empty() ? name_by_place(names.size()) : cell;
+    std::string name = usual;
+    for (int number = 2; taken.contains(name) || (name != cell && given.contains(name)); ++number) {
+      name = fmt::format("{}_{}", usual, number);
+    }
+    if (!cell.empty() && name != cell) {
+      remarks.push_back(
+          fmt::format("The header has '{}' again, so that column is called '{}'.", excerpt(cell), excerpt(name)));
+    }
+    names.push_back(*taken.insert(name).first);
+  }
+  return names;
+}
+
+void take_header(SampleRows table, Outline& outline) {
+  Names cells = table[0].cells;
+  while (cells.size() > 1 && cells.back().empty() && std::ranges::all_of(table, [&](const SampleRow& row) {
+           return row.cells.size() < cells.size() || row.cells[cells.size() - 1].empty();
+         })) {
+    cells.pop_back();
+  }
+  const auto is_wider = [&](const SampleRow& row) {
+    return row.cells.size() > cells.size() && !row.cells.back().empty();
+  };
+  const size_t wider = std::ranges::count_if(table, is_wider);
+  // R writes row numbers with no heading.
+  if (wider == table.size() - 1 && wider > 0 && table[1].text.starts_with("\"1\"") &&
+      table[1].cells.size() == cells.size() + 1) {
+    cells.insert(cells.begin(), "");
+  } else {
+    outline.is_wider = wider * 2 >= table.size();
+  }
+  outline.names = distinct_names(cells, outline.remarks);
+  outline.header = table[0].text;
+  outline.preamble_bytes = table[0].end;
+  outline.preamble_lines = table[0].end_line;
+}
+
+bool is_convincing(const Sample& sample, SampleRows table, const Contrast& contrast) {
+  if (sample.declares_separator) return true;
+  if (table.size() < 2 || table[0].text.contains('\0')) return false;
+  if (!contrast.is_header())
+    return sample.agreeing == table.size() && sample.width > 1 && contrast.alike * 2 > sample.width;
+  const auto is_name = [](const std::string& cell) {
+    constexpr size_t kLongestName = 64;
+    return cell.size() <= kLongestName && !cell.contains('"') && !cell.starts_with('[') && !cell.starts_with('{');
+  };
+  if (!std::ranges::all_of(table[0].cells, is_name)) return false;
+  if (contrast.heading > 0) return sample.agreeing * 2 >= table.size();
+  return sample.width > 1 && sample.agreeing == table.size() && !sample.dialect.spaced;
+}
+
+}  // namespace
+
+std::string name_by_place(size_t place) { return fmt::format("column_{}", place + 1); }
+
+Outline outline_of(std::string_view head, const FormatOptions& options) {
+  const Sample sample = sample_of(head, given_separator(options));
+  Outline outline{.dialect = sample.dialect, .names = {name_by_place(0)}};
+  if (sample.rows.empty()) return outline;
+
+  SampleRows table = without_titles(sample);
+  Contrast contrast = contrast_of(table);
+  bool has_header = contrast.is_header();
+  const auto told = options.find("header");
+  if (told != options.end()) {
+    has_header = told->second != "none";
+    const auto line = has_header ? canonical_integer(told->second) : sample.rows[0].line + 1;
+    const auto row = std::ranges::find(sample.rows, line.value_or(0) - 1, &SampleRow::line);
+    if (row == sample.rows.end()) {
+      throw UsageError("--header is none, or the number of a line near the start that is not blank, not '{}'.",
+                       excerpt(told->second));
+    }
+    table = {row, sample.rows.end()};
+  } else if (sample.width > 1 && table[0].cells.size() == 1 && !options.contains("separator")) {
+    // The separators are only in the values, as decimal commas are.
+    FormatOptions one_column = options;
+    one_column["separator"] = "none";
+    return outline_of(head, one_column);
+  }
+  outline.is_convincing = is_convincing(sample, table, contrast);
+
+  if (table.size() < sample.rows.size() && told == options.end()) {
+    outline.remarks.push_back(fmt::format("Skipped {} before the table, starting with '{}'.",
+                                          count_of(table[0].line, "leading line"), excerpt(sample.rows[0].text)));
+  }
+  if (has_header) {
+    take_header(table, outline);
+    if (sample.width == 1 && contrast.heading == 0 && told == options.end()) {
+      outline.remarks.push_back(
+          fmt::format("Took '{}' for the header. If it is a value, give --header none.", excerpt(table[0].text)));
+    }
+    return outline;
+  }
+  outline.names = distinct_names(Names(sample.width), outline.remarks);
+  outline.preamble_bytes = table[0].text.begin() - head.begin();
+  outline.preamble_lines = table[0].line;
+  if (told == options.end()) {
+    outline.remarks.push_back(
+        fmt::format("There is no header, so the columns are column_1 and so on. If line {0} is one, give --header {0}.",
+                    table[0].line + 1));
+  }
+  return outline;
+}
+
+}  // namespace footfall
