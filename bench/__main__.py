@@ -64,7 +64,8 @@ def main() -> int:
             for system, result in results.items():
                 print(f"{race.work}: {system} gave {result.answer}", file=sys.stderr)
 
-    start_ups = ", ".join(f"{system} {start_up_seconds(system):.3f} s" for system in options.systems)
+    embedded = [system for system in options.systems if system != "MongoDB"]
+    start_ups = ", ".join(f"{system} {start_up_seconds(system):.3f} s" for system in embedded)
     print(
         "\nThe ratio is the fastest peer's time over Footfall's. Where the work reads a file, Footfall is timed as a "
         "whole process, but a peer only inside its running process, which favours the peer. "

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bench.lab import Lab, Timing, quoted
 
-PEERS = ["DuckDB", "ClickHouse", "Polars"]
+PEERS = ["DuckDB", "ClickHouse", "Polars", "MongoDB"]
 SYSTEMS = ["Footfall", *PEERS]
 
 
@@ -57,6 +57,9 @@ class Race(ABC):
         return None
 
     def polars(self, lab: Lab) -> Entry | None:
+        return None
+
+    def mongodb(self, lab: Lab) -> Entry | None:
         return None
 
 

@@ -27,6 +27,10 @@ Parameters format_parameters() {
       {.name = "header",
        .value = "LINE|none",
        .help = "The line that names a CSV file's columns. By default, by content."},
+      {.name = "records",
+       .value = "KEY",
+       .help = "The array that holds a JSON file's records, such as hits.hits; . for none. By default, by content."},
+      {.name = "keep-json", .value = "COL,...", .help = "Keep these nested fields whole, as JSON text."},
       {.name = "log-format", .value = "TEXT", .help = "The log's layout, as an nginx log_format or Apache LogFormat."},
       {.name = "client",
        .value = "peer|forwarded",
@@ -37,12 +41,14 @@ Parameters format_parameters() {
 }
 
 Parameters file_parameters() {
-  return Parameters{{.name = "format",
-                     .value = "NAME",
-                     .help = "The files' format: csv, json, parquet, log or worldcup. By default, by content."},
-                    {.name = "encoding",
-                     .value = "NAME",
-                     .help = "The files' encoding, if not UTF-8 and not marked: cp1252 ..."}} +
+  return Parameters{
+             {.name = "format",
+              .value = "NAME",
+              .help =
+                  "The files' format: csv, json, reddit, parquet, log, json-log or worldcup. By default, by content."},
+             {.name = "encoding",
+              .value = "NAME",
+              .help = "The files' encoding, if not UTF-8 and not marked: cp1252 ..."}} +
          format_parameters() +
          Parameters{{.name = "strict", .help = "Fail at the first line that can't be read."},
                     {.name = "force", .help = "Read content again that has been read before."}};

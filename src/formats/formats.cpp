@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "formats/csv/csv.h"
+#include "formats/json/json.h"
 #include "formats/log/access_log.h"
 #include "formats/log/world_cup.h"
 #include "formats/parquet_input.h"
@@ -12,12 +13,13 @@ namespace footfall {
 namespace {
 
 // The more particular come first.
-constexpr std::array kFormats{&kParquet, &kWorldCup, &kAccessLog, &kCsv};
+constexpr std::array kFormats{&kParquet, &kWorldCup, &kReddit, &kJsonLog, &kJson, &kAccessLog, &kCsv};
 
 }  // namespace
 
 const FormatKind& format_named(std::string_view name) {
   if (same_name(name, "tsv")) return kCsv;
+  if (same_name(name, "jsonl") || same_name(name, "ndjson")) return kJson;
   Names names;
   for (const FormatKind* kind : kFormats) {
     if (same_name(kind->name, name)) return *kind;

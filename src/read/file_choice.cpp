@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "formats/formats.h"
+#include "formats/json/json.h"
 #include "read/paths.h"
 #include "read/reject_log.h"
 #include "read/repeats.h"
@@ -81,7 +82,8 @@ void open_as(const FormatKind& kind, bool is_last_resort, InputFile& file, const
 
 // Logs of any layout go together.
 bool go_together(const FormatKind* a, const FormatKind* b) {
-  return a == b || (a->open != nullptr && b->open != nullptr);
+  const auto is_log = [](const FormatKind* kind) { return kind->open != nullptr || kind == &kJsonLog; };
+  return a == b || (is_log(a) && is_log(b));
 }
 
 [[noreturn]] void throw_different(const InputFile& a, std::string_view a_is, const InputFile& b,

@@ -66,6 +66,8 @@ const Framing& InputFile::framing() const {
 BlockReport InputFile::read(const FileBlock& block, RecordSink& records) const {
   try {
     return untyped->read(block.bytes, block.place, records);
+  } catch (const FoldMore&) {
+    throw;
   } catch (const Error&) {
     rethrow_for(name);
   }

@@ -7,8 +7,8 @@ namespace {
 
 class Surveying {
  public:
-  Surveying(std::span<const InputFile> files, const std::string& encoding, bool all, Job& job)
-      : files_(files), encoding_(encoding), all_(all), job_(job) {
+  Surveying(std::span<const InputFile> files, const std::string& encoding, bool all, const Folding& folding, Job& job)
+      : files_(files), encoding_(encoding), all_(all), job_(job), found_{.survey = std::make_unique<Survey>(folding)} {
     for (const InputFile& file : files) total_bytes_ += file.size;
   }
 
@@ -53,7 +53,7 @@ class Surveying {
       found_.is_complete = false;
     }
     return [this, &file = files_[next_ - 1], block]() -> InOrder {
-      const auto survey = std::make_shared<Survey>();
+      const auto survey = std::make_shared<Survey>(found_.survey->folding());
       const int64_t lines = add_block(file, block, 0, *survey);
       return [this, survey, lines, first = block.place.first] {
         if (first) lines_before_ = 0;
@@ -71,7 +71,7 @@ class Surveying {
       done_bytes_ += files_[next_].size;
     }
     return [this, files = files_.subspan(first, next_ - first)]() -> InOrder {
-      const auto survey = std::make_shared<Survey>();
+      const auto survey = std::make_shared<Survey>(found_.survey->folding());
       for (const InputFile& file : files) {
         const Blocks blocks = blocks_of(*file.content, *file.untyped, file.name);
         int64_t lines = 0;
@@ -91,7 +91,7 @@ class Surveying {
   const std::string& encoding_;
   bool all_;
   Job& job_;
-  FilesSurvey found_{.survey = std::make_unique<Survey>()};
+  FilesSurvey found_;
 
   // For the cutting.
   size_t next_ = 0;
@@ -109,11 +109,14 @@ class Surveying {
 
 FilesSurvey survey_files(std::span<const InputFile> files, const std::string& encoding, bool all, Job& job) {
   // No value is a misfit to a survey, but a format may change its mind about a file, once.
-  for (size_t attempt = 0;; ++attempt) {
+  Folding folding;
+  for (size_t attempt = 0;;) {
     try {
-      return Surveying(files, encoding, all, job).run();
+      return Surveying(files, encoding, all, folding, job).run();
+    } catch (const FoldMore& more) {
+      folding = more.folding;
     } catch (const Misfit&) {
-      if (attempt == files.size()) throw;
+      if (attempt++ == files.size()) throw;
     }
   }
 }

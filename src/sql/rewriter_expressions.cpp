@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "sql/nested_names.h"
 #include "sql/rewriter.h"
 
 namespace footfall::sql {
@@ -43,6 +44,7 @@ void Rewriter::expressions_within(Json& tree, const Scope& scope) {
 Meaning Rewriter::expression(Json& node, const Scope& scope) {
   const std::string kind = node["class"];
   const std::string type = node["type"];
+  if (join_nested_names(node, scope)) ++edits_;
   if (kind == "COLUMN_REF") return column(node, scope);
   if (kind == "CONSTANT") return constant(node);
   if (kind == "FUNCTION" || kind == "WINDOW") return function(node, scope);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "sql/nested_names.h"
 #include "sql/quote.h"
 #include "sql/rewriter.h"
 
@@ -61,6 +62,7 @@ Fields Rewriter::select(Json& node, Scope& scope) {
 }
 
 Fields Rewriter::select_item(Json& item, const Scope& scope) {
+  if (join_nested_names(item, scope)) ++edits_;
   if (item["class"] == "STAR") {
     Fields fields = scope.expand(item);
     for (Json& replacement : item["replace_list"]) {

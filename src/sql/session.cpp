@@ -1,5 +1,7 @@
 #include "sql/session.h"
 
+#include <arrow/type.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -15,6 +17,8 @@ bool lists_tables(const Token& token) {
   const std::string name = lower_case(token.name());
   return name.starts_with("duckdb_") || name.starts_with("pg_") || name.starts_with("sqlite_");
 }
+
+bool is_nested_name(std::string_view name) { return name.contains('.'); }
 
 std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
 
@@ -64,9 +68,9 @@ Statement Session::prepare(const std::string& sql) {
   refuse_pipes(sql);
   refuse_changes(sql, snapshot_->manifest());
   choose_caching(sql);
-  const bool has_roles = make_views_for(sql);
+  const bool needs_rewriting = make_views_for(sql);
   return explaining_missing_tables([&]() -> Statement {
-    const Rewritten rewritten = has_roles ? apply_id_rule(connection(), snapshot_->manifest(), sql) : Rewritten{sql};
+    const Rewritten rewritten = needs_rewriting ? apply_id_rule(connection(), snapshot_->manifest(), sql) : Rewritten{sql};
     // DuckDB plans a query that reads files again when it runs it. To optimise the first plan too would gather the
     // statistics of every row group twice.
     use_optimizer(!rewritten.scans_parts);
@@ -94,15 +98,15 @@ Statement Session::prepare_filter(const std::string& query, const Table& subject
 
 bool Session::make_views_for(const std::string& sql) {
   seat_->views.drop_stale(snapshot_);
-  bool has_roles = false;
+  bool needs_rewriting = false;
   for (const Token& token : tokenize(sql)) {
     if (lists_tables(token)) make_all_views();
     if (const Table* table = snapshot_->manifest().find_table(token.name())) {
       seat_->views.make(*snapshot_, *table);
-      has_roles |= table->roles != Roles{};
+      needs_rewriting |= table->roles != Roles{} || std::ranges::any_of(table->schema->field_names(), is_nested_name);
     }
   }
-  return has_roles;
+  return needs_rewriting;
 }
 
 bool Session::make_all_views() {

@@ -29,7 +29,7 @@ class Session {
   Statement prepare_filter(const std::string& query, const Table& subject, const std::string& condition);
 
  private:
-  // Says whether the text names a table that has roles.
+  // Says whether the text names a table that has roles or nested fields.
   bool make_views_for(const std::string& sql);
   bool make_all_views();
   void choose_caching(const std::string& sql);

@@ -61,7 +61,7 @@ class Planner {
   const Witness& misfit() const {
     if (!stored_ && evidence_.is_text()) return evidence_.witness(kNotBoolean | kNotNumber | kNotTime);
     const bool as_time = stored_ ? arrow::is_temporal(stored_->id()) : evidence_.has(kNotNumber);
-    const auto suspects = as_time ? std::vector{kNotTime, kNumber, kTruncated}
+    const auto suspects = as_time ? std::vector{kNotTime, kNumber, kTruncated, kQuotedText}
                                   : std::vector{kNotNumber, kInfinite, kExponent, kNotDouble, kMayBeCode};
     if (stored_ && stored_->id() == arrow::Type::BOOL) return evidence_.witness(kNotBoolean);
     const auto found = std::ranges::find_if(suspects, [&](Clues clues) { return evidence_.has(clues); });
@@ -73,7 +73,7 @@ class Planner {
     const bool may_convert = stored_ || evidence_.has(kUnquoted);
     if (!evidence_.has(kNotBoolean)) return may_convert ? arrow::boolean() : nullptr;
     if (!evidence_.has(kNotNumber)) return may_convert ? number_type() : nullptr;
-    if (evidence_.has(kNotTime) || evidence_.has_any(kNumber | kTruncated)) return nullptr;
+    if (evidence_.has(kNotTime) || evidence_.has_any(kNumber | kTruncated | kQuotedText)) return nullptr;
     choose_order();
     return evidence_.has(kClock) ? time_type() : arrow::date32();
   }

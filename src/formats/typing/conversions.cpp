@@ -18,6 +18,7 @@ std::optional<Numeral> planned_numeral(const Value& value, const ColumnPlan& pla
 
 std::optional<Moment> planned_moment(const Value& value, const ColumnPlan& plan) {
   if (value.kind == Value::Kind::kTime) return Moment{.time = value.number, .has_clock = true};
+  if (is_quoted_text(value) && !plan.terms.is_time) return std::nullopt;
   if (plan.order) return read_moment(value.text, *plan.order);
   std::optional<Moment> agreed;
   for (const DateOrder order : {DateOrder::kDayFirst, DateOrder::kMonthFirst, DateOrder::kYearFirst}) {

@@ -64,6 +64,7 @@ bool Evidence::add(const Value& value, std::string_view file, int64_t line) {
   if (!is_null_word(bare)) {
     clues = kValue | number_clues(bare);
     if (value.kind != Value::Kind::kString) clues |= kUnquoted;
+    if (is_quoted_text(value)) clues |= kQuotedText;
     if ((clues & kNumber) == 0) clues |= time_clues(bare);
     if ((clues & kNumber) != 0 || !truth_of(bare)) clues |= kNotBoolean;
   }

@@ -43,6 +43,8 @@ constexpr Clues kTruncated = 1U << 19U;
 constexpr Clues kNumber = 1U << 20U;
 // A number that is not like 20240305.
 constexpr Clues kNotCompact = 1U << 21U;
+// One of JSON's strings that does not start like an ISO date.
+constexpr Clues kQuotedText = 1U << 22U;
 
 }  // namespace clue
 

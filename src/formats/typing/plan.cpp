@@ -3,6 +3,7 @@
 #include <arrow/type.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "base/text.h"
@@ -34,6 +35,16 @@ std::set<std::string> text_columns(const PlanTerms& terms) {
     for (const std::string_view name : split(given->second, ',')) names.insert(lower_case(trim(name)));
   }
   return names;
+}
+
+// Whether the column is nothing but the nulls of a field that is an object wherever it has a value.
+bool is_null_object(const Survey& survey, size_t column) {
+  if (survey.evidence(column).has_any(clue::kValue | clue::kNullWord | clue::kList)) return false;
+  const std::string prefix = fmt::format("{}.", survey.name(column));
+  for (size_t i = 0; i < survey.columns(); ++i) {
+    if (survey.name(i).starts_with(prefix)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -73,9 +84,14 @@ std::string renaming(std::string_view key, std::string_view name) {
                      key.empty() ? "it has no name" : "another has its name, in some letter case");
 }
 
-Plan::Plan(const Survey& survey, const PlanTerms& terms) {
+Plan::Plan(const Survey& survey, const PlanTerms& terms) : folding_(survey.folding()) {
+  std::vector<size_t> order(survey.columns());
+  std::ranges::iota(order, 0);
+  const size_t shown =
+      std::ranges::stable_partition(order, [&](size_t i) { return !is_null_object(survey, i); }).begin() -
+      order.begin();
   Names keys;
-  for (size_t i = 0; i < survey.columns(); ++i) keys_.intern(keys.emplace_back(survey.name(i)));
+  for (const size_t i : order) keys_.intern(keys.emplace_back(survey.name(i)));
   const Names names = column_names(keys, terms.stored);
   const std::set<std::string> texts = text_columns(terms);
   ColumnTerms column{.mark = usual_mark(survey, terms)};
@@ -90,8 +106,10 @@ Plan::Plan(const Survey& survey, const PlanTerms& terms) {
     column.is_time = same_name(names[i], terms.roles.time);
     column.is_text = !column.is_time && (texts.contains(lower_case(names[i])) || texts.contains("*"));
     column.stored = stored ? terms.stored->field(*stored)->type() : nullptr;
-    fields.push_back(arrow::field(names[i], columns_.emplace_back(plan_column(survey.evidence(i), column)).type()));
+    fields.push_back(
+        arrow::field(names[i], columns_.emplace_back(plan_column(survey.evidence(order[i]), column)).type()));
   }
+  fields.resize(shown);
   schema_ = arrow::schema(std::move(fields));
 }
 
@@ -107,7 +125,7 @@ void Plan::check(const arrow::Schema& wanted) const {
 }
 
 Names Plan::remarks(const arrow::Schema& wanted) const {
-  Names remarks;
+  Names remarks = folding_.remarks;
   for (size_t i = 0; i < columns_.size(); ++i) {
     const ColumnPlan& column = columns_[i];
     if (!find_column(wanted, column.terms.name)) continue;

@@ -22,9 +22,10 @@ class Plan {
  public:
   Plan(const Survey& survey, const PlanTerms& terms);
 
-  // In the order of the schema.
+  // In the order of the schema. After its columns come those that it leaves out: objects that are sometimes null.
   const std::vector<ColumnPlan>& columns() const { return columns_; }
   const Schema& schema() const { return schema_; }
+  const Folding& folding() const { return folding_; }
   // The column for what a format calls `key`.
   std::optional<size_t> find(std::string_view key) const;
 
@@ -34,6 +35,7 @@ class Plan {
   Names remarks(const arrow::Schema& wanted) const;
 
  private:
+  Folding folding_;
   Interner keys_;
   std::vector<ColumnPlan> columns_;
   Schema schema_;

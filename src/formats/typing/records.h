@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +22,25 @@ constexpr size_t kMostColumns = 4096;
 class Misfit : public Error {
  public:
   using Error::Error;
+};
+
+// The nested fields that have too many keys to be spread into columns, and so are kept as text.
+struct Folding {
+  Folding with_object(const std::string& name) const;
+
+  Names objects;
+  // If set, a record's own keys other than these go together into one column.
+  std::optional<Names> record_keys;
+  // For the user.
+  Names remarks;
+};
+
+// Thrown by a format in a survey, which then starts again with this folding.
+class FoldMore : public Misfit {
+ public:
+  explicit FoldMore(Folding more) : Misfit("{}", more.remarks.back()), folding(std::move(more)) {}
+
+  Folding folding;
 };
 
 // Its text is valid UTF-8, needs no padding, and need only last for the call that takes it.
@@ -93,6 +113,9 @@ class RecordSink : public Interface {
   // Null if nobody wants the column. Costs a hash look-up, and stays valid as long as this sink. Names are exact and
   // valid UTF-8: those that differ in case, or are empty, are told apart later. Throws past kMostColumns.
   virtual ColumnSink* column(std::string_view name) = 0;
+
+  virtual const Folding& folding() const = 0;
+  virtual bool is_survey() const { return false; }
 
   // Returns the row of the first.
   size_t add_rows(size_t count) { return (rows_ += count) - count; }

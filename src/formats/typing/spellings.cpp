@@ -33,6 +33,10 @@ bool is_null_word(const Value& value) {
   return std::ranges::any_of(kWords, [&](std::string_view word) { return same_name(word, value.text); });
 }
 
+bool is_quoted_text(const Value& value) {
+  return value.kind == Kind::kString && !(value.text.size() >= 10 && value.text[4] == '-' && value.text[7] == '-');
+}
+
 std::optional<bool> truth_of(const Value& value) {
   if (value.kind == Kind::kBoolean) return value.number != 0;
   if (!is_spelt(value)) return std::nullopt;

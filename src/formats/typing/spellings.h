@@ -32,6 +32,8 @@ Value trimmed(Value value);
 
 // Null in a column that is not text: NA, NULL, NaN ...
 bool is_null_word(const Value& value);
+// A string that is a time only in the time column, since it does not start like 2024-03-05.
+bool is_quoted_text(const Value& value);
 std::optional<bool> truth_of(const Value& value);
 // Nothing where a number would lose something: the zeros of 007, or the spelling of the code 12E3.
 std::optional<Numeral> numeral_of(const Value& value, DecimalMark mark);

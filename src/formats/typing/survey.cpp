@@ -1,5 +1,8 @@
 #include "formats/typing/survey.h"
 
+#include <algorithm>
+#include <set>
+
 #include "base/text.h"
 
 namespace footfall {
@@ -24,10 +27,28 @@ Survey::Column& Survey::column_named(std::string_view name) {
   const uint32_t number = names_.intern(name);
   if (number < columns_.size()) return columns_[number];
   if (number >= kMostColumns) {
+    const std::string object = widest_object_of(name);
+    if (!object.empty() && !std::ranges::contains(folding_.objects, object))
+      throw FoldMore(folding_.with_object(object));
     throw Error("There are more than {} columns, which is the limit. The first too many is '{}'.",
                 with_commas(kMostColumns), excerpt(name));
   }
   return columns_.emplace_back(*this);
+}
+
+std::string Survey::widest_object_of(std::string_view name) const {
+  std::string_view widest;
+  size_t most_keys = 0;
+  for (size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.', dot + 1)) {
+    std::set<std::string_view> keys;
+    for (size_t i = 0; i < columns(); ++i) {
+      const std::string_view other = names_[i];
+      if (other.starts_with(name.substr(0, dot + 1))) keys.insert(other.substr(0, other.find('.', dot + 1)));
+    }
+    if (keys.size() > most_keys) widest = name.substr(0, dot);
+    most_keys = std::max(most_keys, keys.size());
+  }
+  return std::string(widest);
 }
 
 void Survey::merge(const Survey& later, int64_t lines_before) {

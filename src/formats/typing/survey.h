@@ -12,6 +12,11 @@ namespace footfall {
 
 class Survey : public RecordSink {
  public:
+  explicit Survey(Folding folding) : folding_(std::move(folding)) {}
+
+  const Folding& folding() const override { return folding_; }
+  bool is_survey() const override { return true; }
+
   // Of the records that follow, for messages.
   void set_place(std::string file, int64_t lines_before);
   ColumnSink* column(std::string_view name) override { return &column_named(name); }
@@ -36,7 +41,10 @@ class Survey : public RecordSink {
   };
 
   Column& column_named(std::string_view name);
+  // Of the nested fields that lead to `name`, the one with most keys. Empty if there is none.
+  std::string widest_object_of(std::string_view name) const;
 
+  Folding folding_;
   Interner names_;
   std::deque<Column> columns_;
   std::string file_;

@@ -16,12 +16,14 @@ class TypedRows : public RecordSink {
 
   // A column that the plan lacks is a Misfit if all the others are wanted, since it would be too.
   ColumnSink* column(std::string_view name) override;
+  const Folding& folding() const override { return plan_.folding(); }
   // Call it once.
   Batch finish();
 
  private:
   const Plan& plan_;
   Schema wanted_;
+  bool wants_all_;
   // In the plan's order. Null where unwanted.
   std::vector<std::unique_ptr<TypedColumn>> columns_;
   // In the order of `wanted_`.
