@@ -33,10 +33,17 @@ footfall_layer(commands analysis generate)
 footfall_layer(cli commands output CLI11::CLI11 PkgConfig::editline)
 
 include(cmake/embed.cmake)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set_source_files_properties(src/base/checksum_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
 target_compile_definitions(cli PRIVATE FOOTFALL_VERSION="${PROJECT_VERSION}")
 
+# Most of the start-up is the loader's search for symbols, library by library. The largest go first, and the many small
+# ones that only those need stay out of the list.
 add_executable(footfall src/main.cpp)
 target_link_libraries(footfall PRIVATE cli)
+target_link_options(footfall PRIVATE
+  "SHELL:-Wl,--no-as-needed -lstdc++ -lc $<TARGET_FILE:duckdb> $<TARGET_FILE:Arrow::arrow_shared> $<TARGET_FILE:Parquet::parquet_shared> -Wl,--as-needed")
 install(TARGETS footfall)
 
 add_executable(footfall-resident bench/resident.cpp)

@@ -1,9 +1,5 @@
 #include "analysis/session_id.h"
 
-// The EVP interface allocates for each digest, which would cost more than the digest.
-#define OPENSSL_SUPPRESS_DEPRECATED
-#include <openssl/sha.h>
-
 #include <bit>
 #include <cstring>
 
@@ -12,49 +8,55 @@
 namespace footfall {
 namespace {
 
-void write_big_endian(uint64_t number, void* out) {
+void write_big_endian(uint64_t number, unsigned char* out) {
   number = std::byteswap(number);
   std::memcpy(out, &number, sizeof number);
 }
 
-// Spreads the eight nibbles over eight bytes and turns them all into digits at once.
-void write_hex(uint32_t word, char* out) {
-  uint64_t nibbles = word;
-  nibbles = (nibbles | (nibbles << 16)) & 0x0000ffff0000ffff;
-  nibbles = (nibbles | (nibbles << 8)) & 0x00ff00ff00ff00ff;
-  nibbles = (nibbles | (nibbles << 4)) & 0x0f0f0f0f0f0f0f0f;
-  const uint64_t letters = ((nibbles + 0x0606060606060606) >> 4) & 0x0101010101010101;
-  write_big_endian(nibbles + 0x3030303030303030 + (letters * ('a' - '9' - 1)), out);
-}
-
 }  // namespace
 
-void SessionIds::set_id(std::string_view id) {
+void SessionIds::add(std::string_view id, std::span<const Micros> starts) {
   const auto integer = canonical_integer(id);
-  start_at_ = integer ? 8 : id.size();
-  const size_t length = start_at_ + 8;
-  message_.assign((((length + 8) / SHA256_CBLOCK) + 1) * SHA256_CBLOCK, 0);
+  const size_t start_at = integer ? 8 : id.size();
+  const size_t length = start_at + 8;
+  message_.assign(((length + 8) / sizeof(Sha256Block)) + 1, {});
+  auto* bytes = reinterpret_cast<unsigned char*>(message_.data());
   if (integer) {
-    write_big_endian(*integer, message_.data());
+    write_big_endian(*integer, bytes);
   } else {
-    std::memcpy(message_.data(), id.data(), id.size());
+    std::memcpy(bytes, id.data(), id.size());
   }
-  message_[length] = 0x80;
-  write_big_endian(length * 8, &message_[message_.size() - 8]);
+  bytes[length] = 0x80;
+  write_big_endian(length * 8, &message_.back()[sizeof(Sha256Block) - 8]);
+
+  if (message_.size() > 1) {
+    hash_waiting();
+    for (const Micros start : starts) {
+      write_big_endian(whole_units(start, kMillisecond), bytes + start_at);
+      hash_message(message_, column_.add_many(1, kDigestDigits));
+    }
+    return;
+  }
+  const Sha256Block padded = message_[0];
+  size_t count = waiting_count_;
+  for (const Micros start : starts) {
+    waiting_[count] = padded;
+    write_big_endian(whole_units(start, kMillisecond), &waiting_[count][start_at]);
+    if (++count < waiting_.size()) continue;
+    waiting_count_ = std::exchange(count, 0);
+    hash_waiting();
+  }
+  waiting_count_ = count;
 }
 
-void SessionIds::write(Micros start, char* out) {
-  static const SHA256_CTX initial = [] {
-    SHA256_CTX context;
-    SHA256_Init(&context);
-    return context;
-  }();
-  write_big_endian(whole_units(start, kMillisecond), &message_[start_at_]);
-  SHA256_CTX context;
-  std::memcpy(context.h, initial.h, sizeof context.h);
-  for (size_t at = 0; at < message_.size(); at += SHA256_CBLOCK) SHA256_Transform(&context, &message_[at]);
-  write_hex(context.h[0], out);
-  write_hex(context.h[1], out + 8);
+void SessionIds::hash_waiting() {
+  const size_t count = std::exchange(waiting_count_, 0);
+  hash_blocks(std::span(waiting_).first(count), column_.add_many(count, kDigestDigits));
+}
+
+Column SessionIds::finish() {
+  hash_waiting();
+  return column_.finish();
 }
 
 }  // namespace footfall

@@ -2,25 +2,34 @@
 // integer, else its UTF-8 bytes) and the start in epoch milliseconds (8 bytes big-endian). For one thread.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <span>
 #include <string_view>
 #include <vector>
 
+#include "analysis/sha256_blocks.h"
 #include "base/time.h"
+#include "rows/builders.h"
 
 namespace footfall {
 
 class SessionIds {
  public:
-  static constexpr size_t kLength = 16;
+  explicit SessionIds(size_t most_rows) : column_(most_rows, most_rows * kDigestDigits) {}
 
-  void set_id(std::string_view id);
-  void write(Micros start, char* out);
+  // Sessions of one id.
+  void add(std::string_view id, std::span<const Micros> starts);
+  Column finish();
 
  private:
-  // Padded for SHA-256 once an id, so that a session costs only the compression function.
-  std::vector<unsigned char> message_;
-  size_t start_at_ = 0;
+  void hash_waiting();
+
+  TextBuilder column_;
+  // The current id's message, padded, with room for the start.
+  std::vector<Sha256Block> message_;
+  std::array<Sha256Block, 64> waiting_{};
+  size_t waiting_count_ = 0;
 };
 
 }  // namespace footfall

@@ -21,34 +21,38 @@ class SessionBatch {
         ended_(time_type(), events),
         hits_(arrow::int64(), events),
         seconds_(arrow::float64(), events),
-        session_ids_(events, events * SessionIds::kLength / 4) {}
+        session_ids_(events) {}
 
   void add(const Trail& trail) {
     // Whether a session ends here is a coin's toss to the branch predictor, so this loop has no branch.
     const std::span<const Micros> times = trail.times;
+    const uint64_t gap = gap_;
     auto* ends = ends_.data<uint32_t>();
     size_t count = 0;
+#pragma GCC unroll 4
     for (uint32_t i = 1; i < times.size(); ++i) {
       ends[count] = i;
-      count += pause(times[i - 1], times[i]) > gap_ ? 1 : 0;
+      count += pause(times[i - 1], times[i]) > gap ? 1 : 0;
     }
     ends[count++] = times.size();
 
-    hasher_.set_id(trail.id);
-    uint32_t begin = 0;
-    for (const uint32_t end : std::span(ends, count)) {
-      ids_.add(trail.id);
-      started_.add(times[begin]);
-      ended_.add(times[end - 1]);
-      hits_.add(end - begin);
-      seconds_.add(static_cast<double>(pause(times[begin], times[end - 1])) / kSecond);
-      hasher_.write(times[begin], session_ids_.room_for(SessionIds::kLength));
-      session_ids_.end_row(SessionIds::kLength);
-      if (!trail.rows.empty()) {
-        first_rows_.push_back(trail.rows[begin]);
-        last_rows_.push_back(trail.rows[end - 1]);
-      }
-      begin = end;
+    const std::span<Micros> started = started_.add_many(count);
+    const std::span<Micros> ended = ended_.add_many(count);
+    const std::span<int64_t> hits = hits_.add_many(count);
+    const std::span<double> seconds = seconds_.add_many(count);
+    for (size_t i = 0, begin = 0; i < count; begin = ends[i++]) {
+      const Micros first = times[begin];
+      const Micros last = times[ends[i] - 1];
+      started[i] = first;
+      ended[i] = last;
+      hits[i] = static_cast<int64_t>(ends[i] - begin);
+      seconds[i] = static_cast<double>(pause(first, last)) / kSecond;
+    }
+    ids_.add_repeated(trail.id, count);
+    session_ids_.add(trail.id, started);
+    for (size_t i = 0, begin = 0; i < count && !trail.rows.empty(); begin = ends[i++]) {
+      first_rows_.push_back(trail.rows[begin]);
+      last_rows_.push_back(trail.rows[ends[i] - 1]);
     }
     events_ += times.size();
   }
@@ -70,7 +74,6 @@ class SessionBatch {
 
   uint64_t gap_;
   Bytes ends_;
-  SessionIds hasher_;
   uint64_t events_ = 0;
 
   TextBuilder ids_;
@@ -78,7 +81,7 @@ class SessionBatch {
   NumberBuilder<Micros> ended_;
   NumberBuilder<int64_t> hits_;
   NumberBuilder<double> seconds_;
-  TextBuilder session_ids_;
+  SessionIds session_ids_;
   std::vector<uint64_t> first_rows_;
   std::vector<uint64_t> last_rows_;
 };
@@ -105,11 +108,11 @@ void stream_sessions(Source& source, const SessionRules& rules, const Schema& sc
   const Names carried = with_names(with_names({}, rules.first), rules.last);
   const Events events = source.events(carried);
   std::atomic<uint64_t> counted = 0;
-  run_in_order(events.trails.pieces(), [&](size_t piece) {
+  run_in_order(events.trails->pieces(), [&](size_t piece) {
     job.stop_if_cancelled();
-    job.progress("Finding sessions", piece, events.trails.pieces());
-    SessionBatch batch(events.trails.events_in(piece), rules.gap);
-    events.trails.walk(piece, !carried.empty(), [&](const Trail& trail) { batch.add(trail); });
+    job.progress("Finding sessions", piece, events.trails->pieces());
+    SessionBatch batch(events.trails->events_in(piece), rules.gap);
+    events.trails->walk(piece, events.selection, !carried.empty(), [&](const Trail& trail) { batch.add(trail); });
     counted += batch.events();
     return batch.events() > 0 ? sink(batch.finish(schema, rules, events.columns)) : InOrder();
   });

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <future>
 
 #include "base/descriptor.h"
 #include "base/error.h"
@@ -32,14 +33,13 @@ class LocalWritableFile : public WritableFile {
   void append(std::string_view bytes) override {
     file_.write(bytes);
     written_ += static_cast<off_t>(bytes.size());
-#ifdef __linux__
-    // Starts the disk early, so that sync() has little left to wait for.
     constexpr off_t kStride = 4 << 20;
-    if (const off_t ready = written_ / kStride * kStride; ready > sent_) {
-      ::sync_file_range(file_.number(), sent_, ready - sent_, SYNC_FILE_RANGE_WRITE);
-      sent_ = ready;
-    }
-#endif
+    const bool is_sending = sending_.valid() && sending_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+    if (written_ - sent_ >= kStride && !is_sending) send_up_to(written_ / kStride * kStride);
+  }
+
+  void start_sync() override {
+    if (sent_ > 0) send_up_to(written_);
   }
 
   void sync() override {
@@ -47,9 +47,20 @@ class LocalWritableFile : public WritableFile {
   }
 
  private:
+  // Starts the disk early, so that sync() has little left to wait for. A busy disk blocks the thread that asks.
+  void send_up_to(off_t end) {
+#ifdef __linux__
+    sending_ = std::async(std::launch::async, [number = file_.number(), end, before = std::move(sending_)] {
+      ::sync_file_range(number, 0, end, SYNC_FILE_RANGE_WRITE);
+    });
+#endif
+    sent_ = end;
+  }
+
   Descriptor file_;
   off_t written_ = 0;
   off_t sent_ = 0;
+  std::future<void> sending_;
 };
 
 class LocalMappedFile : public MappedFile {

@@ -16,6 +16,8 @@ namespace footfall {
 class WritableFile : public Interface {
  public:
   virtual void append(std::string_view bytes) = 0;
+  // A hint that no more bytes will come and that sync() will follow.
+  virtual void start_sync() {}
   // Returns once the bytes would survive a power cut. The file's name needs sync_folder() too.
   virtual void sync() = 0;
 };

@@ -3,17 +3,13 @@
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
 #include <exception>
 #include <utility>
 
 namespace footfall {
-namespace {
-
-constexpr size_t kPiecesPerThread = 3;
-
-}  // namespace
 
 size_t thread_count() { return tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism); }
 
@@ -33,7 +29,7 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
   tbb::parallel_for(size_t{0}, count, body, context);
 }
 
-void run_in_order(const std::function<Piece()>& next) {
+void run_in_order(const std::function<Piece()>& next, size_t depth) {
   const auto take = [&](tbb::flow_control& flow) {
     Piece piece = next();
     if (!piece) flow.stop();
@@ -44,7 +40,7 @@ void run_in_order(const std::function<Piece()>& next) {
     if (last_step) last_step();
   };
   tbb::task_group_context context(tbb::task_group_context::isolated);
-  tbb::parallel_pipeline(kPiecesPerThread * thread_count(),
+  tbb::parallel_pipeline(depth * thread_count(),
                          tbb::make_filter<void, Piece>(tbb::filter_mode::serial_in_order, take) &
                              tbb::make_filter<Piece, InOrder>(tbb::filter_mode::parallel, work) &
                              tbb::make_filter<InOrder, void>(tbb::filter_mode::serial_in_order, finish),
@@ -68,7 +64,8 @@ struct BackgroundTask::Group {
 BackgroundTask::BackgroundTask(std::function<void()> work) : group_(std::make_unique<Group>()) {
   group_->tasks.run([group = group_.get(), task = std::move(work)] {
     try {
-      task();
+      // Or else a wait inside the task could take up the work of whoever will wait for the task.
+      tbb::this_task_arena::isolate(task);
     } catch (...) {
       group->failure = std::current_exception();
     }

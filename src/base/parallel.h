@@ -29,11 +29,13 @@ using InOrder = std::function<void()>;
 // A piece of work that may run beside others.
 using Piece = std::function<InOrder()>;
 
-// Calls `next`, on one thread at a time, until it gives an empty piece. A few pieces a thread are under way at once.
-void run_in_order(const std::function<Piece()>& next);
+// Calls `next`, on one thread at a time, until it gives an empty piece. At most `depth` pieces a thread are under way
+// at once. More of them hold more memory, and keep the threads busy for longer while a last step waits for the disk.
+void run_in_order(const std::function<Piece()>& next, size_t depth = 3);
 void run_in_order(size_t count, const std::function<InOrder(size_t)>& piece);
 
-// Work that runs beside its owner. Waiting lends the waiting thread to the pool.
+// Work that runs beside its owner. Waiting lends the waiting thread to the pool. The work must not wait for
+// another BackgroundTask that it did not start.
 class BackgroundTask {
  public:
   explicit BackgroundTask(std::function<void()> work);

@@ -78,10 +78,16 @@ std::string escape_invalid_utf8(std::string_view bytes) {
 std::string excerpt(std::string_view bytes, size_t longest) {
   const bool cut = bytes.size() > longest;
   if (cut) bytes = bytes.substr(0, simdutf::trim_partial_utf8(bytes.substr(0, longest)));
+  const std::string text = escape_invalid_utf8(bytes);
   std::string shown;
-  for (const char c : escape_invalid_utf8(bytes)) {
-    const bool is_control = static_cast<unsigned char>(c) < ' ' || c == '\x7f';
-    shown += is_control ? hex_escape(c) : std::string(1, c);
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    if (byte == 0xc2 && static_cast<unsigned char>(text[i + 1]) < 0xa0) {
+      shown += hex_escape(text[i]) + hex_escape(text[i + 1]);
+      ++i;
+    } else {
+      shown += byte < ' ' || byte == 0x7f ? hex_escape(text[i]) : std::string(1, text[i]);
+    }
   }
   return cut ? shown + "..." : shown;
 }

@@ -63,14 +63,17 @@ bool looks_like_option(std::string_view word) {
                    suggest(word, known));
 }
 
+bool is_group(const std::string& word) {
+  return std::ranges::any_of(all_commands(),
+                             [&](const Command& command) { return command.name.starts_with(word + " "); });
+}
+
 // Takes the command's name from the front of the words.
 const Command& take_command(Names& words) {
   std::string name = words[0];
   if (looks_like_option(name)) throw_unknown_option(name, nullptr);
   words.erase(words.begin());
-  const bool is_group =
-      std::ranges::any_of(all_commands(), [&](const Command& command) { return command.name.starts_with(name + " "); });
-  if (is_group && !words.empty() && !looks_like_option(words[0])) {
+  if (is_group(name) && !words.empty() && !looks_like_option(words[0])) {
     name += " " + words[0];
     words.erase(words.begin());
   }
@@ -119,6 +122,8 @@ CommandLine parse_command_line(const Names& words) {
     rest.erase(rest.begin());
   }
   if (rest.empty()) return line;
+  const bool asks_for_group = rest.size() == 1 ? line.has("help") : rest[1] == "--help" || rest[1] == "-h";
+  if (asks_for_group && is_group(rest[0])) return {.common = {{"help", {"true"}}}};
   line.command = &take_command(rest);
   assign_positionals(read_options(rest, line, /*prefix=*/false), line);
   return line;

@@ -29,10 +29,18 @@ class BatchEvents {
   Bytes events_;
   std::array<uint32_t, kPartitions + 1> starts_{};
   uint32_t rows_;
+  IdCode lowest_ = kNobody;
+  IdCode highest_ = 0;
   Micros earliest_ = std::numeric_limits<Micros>::max();
   Micros latest_ = std::numeric_limits<Micros>::min();
   // Divides every time.
   Micros unit_ = kSecond;
+};
+
+// The two halves of a TrailRun's bytes.
+struct TrailBytes {
+  std::shared_ptr<arrow::Buffer> events;
+  std::shared_ptr<arrow::Buffer> directory;
 };
 
 class TrailBuilder {
@@ -41,8 +49,9 @@ class TrailBuilder {
   void add(std::shared_ptr<const BatchEvents> batch);
   uint64_t rows() const { return rows_; }
 
-  // The bytes of the TrailRun, made on all threads. The builder is then empty again.
-  std::shared_ptr<arrow::Buffer> finish();
+  // Both work on all threads, and leave the builder empty.
+  TrailBytes finish(bool with_rows);
+  StoredFile store(Transaction& transaction, std::string_view label);
 
  private:
   std::vector<std::shared_ptr<const BatchEvents>> batches_;

@@ -2,9 +2,12 @@
 // order. A row with a null id or time is no event. The bytes are the same in memory and on disk (docs/storage.md).
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <tuple>
+#include <vector>
 
 #include "base/arrays.h"
 #include "base/time.h"
@@ -19,16 +22,20 @@ struct TrailHeader {
   // 4 or 8.
   uint64_t time_bytes = 0;
   uint64_t events = 0;
+  // As many as the events. A run that is not stored may have none.
+  uint64_t rows = 0;
   uint64_t ids = 0;
 };
 
 struct TrailRun {
-  explicit TrailRun(std::string_view bytes) {
+  // `directory` is the bytes of `ids` and `starts`, if they lie apart from the rest.
+  explicit TrailRun(std::string_view bytes, std::string_view directory = {}) {
     ArrayReader reader(bytes);
     header = reader.take<TrailHeader>(1)[0];
     wide_times = reader.take<uint64_t>(header.time_bytes == 8 ? header.events : 0);
     narrow_times = reader.take<uint32_t>(header.time_bytes == 8 ? 0 : header.events);
-    rows = reader.take<uint32_t>(header.events);
+    rows = reader.take<uint32_t>(header.rows);
+    if (!directory.empty()) reader = ArrayReader(directory);
     ids = reader.take<IdCode>(header.ids);
     starts = reader.take<uint32_t>(header.ids + 1);
   }
@@ -42,5 +49,14 @@ struct TrailRun {
   std::span<const IdCode> ids;
   std::span<const uint32_t> starts;
 };
+
+// Sorts by time, and equal times by row.
+template <typename Time, typename Row>
+void sort_events(std::span<Time> times, Row* rows) {
+  std::vector<std::pair<Time, Row>> events(times.size());
+  for (size_t i = 0; i < times.size(); ++i) events[i] = {times[i], rows[i]};
+  std::ranges::sort(events);
+  for (size_t i = 0; i < times.size(); ++i) std::tie(times[i], rows[i]) = events[i];
+}
 
 }  // namespace footfall

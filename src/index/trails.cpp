@@ -17,8 +17,9 @@ constexpr size_t kEventsInPiece = size_t{1} << 15;
 template <typename StoredTime>
 void read_times(std::span<const StoredTime> stored, const TrailHeader& header, Micros* out) {
   const auto earliest = static_cast<uint64_t>(header.earliest);
-  const auto unit = static_cast<uint64_t>(header.unit);
-  for (const StoredTime time : stored) *out++ = static_cast<Micros>(earliest + (time * unit));
+  const auto unit = static_cast<uint32_t>(header.unit);
+#pragma GCC unroll 2
+  for (const StoredTime time : stored) *out++ = static_cast<Micros>(earliest + (uint64_t{time} * unit));
 }
 
 }  // namespace
@@ -29,17 +30,6 @@ struct Trails::Gathered {
   uint64_t* rows = nullptr;
   size_t size = 0;
   bool disordered = false;
-
-  void sort(bool with_rows) const {
-    if (!with_rows) {
-      std::sort(times, times + size);
-      return;
-    }
-    std::vector<std::pair<Micros, uint64_t>> events(size);
-    for (size_t i = 0; i < size; ++i) events[i] = {times[i], rows[i]};
-    std::ranges::sort(events);
-    for (size_t i = 0; i < size; ++i) std::tie(times[i], rows[i]) = events[i];
-  }
 };
 
 Trails::Trails(std::vector<Run> runs, const IdDictionary& dictionary)
@@ -100,7 +90,8 @@ std::vector<Trails::Id> Trails::index_partition(size_t number, const IdDictionar
   return ids;
 }
 
-void Trails::gather(const Stretch& stretch, bool with_rows, Gathered& out) const {
+inline void Trails::gather(const Stretch& stretch, const std::optional<RowSet>& selected, bool with_rows,
+                           Gathered& out) const {
   const Run& run = runs_[stretch.run];
   const TrailRun& trails = run.trails;
   size_t count = stretch.end - stretch.begin;
@@ -110,28 +101,32 @@ void Trails::gather(const Stretch& stretch, bool with_rows, Gathered& out) const
   } else {
     read_times(trails.wide_times.subspan(stretch.begin, count), trails.header, times);
   }
-  if (with_rows || run.selected) {
+  if (with_rows || selected) {
     const auto rows = trails.rows.subspan(stretch.begin, count);
     count = 0;
     for (size_t i = 0; i < rows.size(); ++i) {
       times[count] = times[i];
       out.rows[out.size + count] = run.first_row + rows[i];
-      count += !run.selected || run.selected->contains(rows[i]) ? 1 : 0;
+      count += !selected || selected->contains(rows[i]) ? 1 : 0;
     }
   }
   out.disordered |= out.size > 0 && count > 0 && times[0] < times[-1];
   out.size += count;
 }
 
-void Trails::walk(size_t piece, bool with_rows, const std::function<void(const Trail&)>& visit) const {
+void Trails::walk(size_t piece, const Selection& selection, bool with_rows,
+                  const std::function<void(const Trail&)>& visit) const {
   const Bytes times(events_in(piece) * sizeof(Micros));
   const Bytes rows(events_in(piece) * sizeof(uint64_t));
   for (size_t i = piece_starts_[piece]; i < piece_starts_[piece + 1]; ++i) {
     // Text order jumps about in the runs, so the reads for later ids are started early.
-    constexpr size_t kAhead = 2;
-    if (i + (2 * kAhead) < ids_.size()) {
-      __builtin_prefetch(ids_[i + (2 * kAhead)].stretches);
-      __builtin_prefetch(ids_[i + (2 * kAhead)].text);
+    constexpr size_t kAhead = 4;
+    if (i + (3 * kAhead) < ids_.size()) {
+      __builtin_prefetch(&ids_[i + (3 * kAhead)]);
+      const Id& far = ids_[i + (2 * kAhead)];
+      __builtin_prefetch(far.stretches);
+      __builtin_prefetch(&far.stretches[far.stretch_count - 1]);
+      __builtin_prefetch(far.text);
       for (const Stretch& later : std::span(ids_[i + kAhead].stretches, ids_[i + kAhead].stretch_count)) {
         const TrailRun& trails = runs_[later.run].trails;
         if (!trails.wide_times.empty()) continue;
@@ -142,9 +137,11 @@ void Trails::walk(size_t piece, bool with_rows, const std::function<void(const T
 
     const Id& id = ids_[i];
     Gathered trail{.times = times.data<Micros>(), .rows = rows.data<uint64_t>()};
-    for (const Stretch& stretch : std::span(id.stretches, id.stretch_count)) gather(stretch, with_rows, trail);
+    for (const Stretch& stretch : std::span(id.stretches, id.stretch_count))
+      gather(stretch, selection[stretch.run], with_rows, trail);
     if (trail.size == 0) continue;
-    if (trail.disordered) trail.sort(with_rows);
+    if (trail.disordered && with_rows) sort_events(std::span(trail.times, trail.size), trail.rows);
+    if (trail.disordered && !with_rows) std::sort(trail.times, trail.times + trail.size);
     visit({.id = {id.text, id.text_length},
            .times = {trail.times, trail.size},
            .rows = {trail.rows, with_rows ? trail.size : 0}});

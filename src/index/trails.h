@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,21 +27,18 @@ class Trails {
  public:
   struct Run {
     TrailRun trails;
-    // Keeps the run's bytes alive.
-    std::shared_ptr<const void> owner;
     uint64_t first_row = 0;
-    // The rows that count, if not all.
-    std::optional<RowSet> selected;
   };
 
-  // `runs` are in the order of their rows.
+  // `runs` are in the order of their rows, and their bytes must outlive this.
   Trails(std::vector<Run> runs, const IdDictionary& dictionary);
 
   // The ids are cut into pieces with about equal numbers of events, a piece being the work of one thread.
   size_t pieces() const { return piece_starts_.size() - 1; }
-  // Unselected ones too.
   size_t events_in(size_t piece) const { return piece_events_[piece]; }
-  void walk(size_t piece, bool with_rows, const std::function<void(const Trail&)>& visit) const;
+  // `selection` has an entry for each run.
+  void walk(size_t piece, const Selection& selection, bool with_rows,
+            const std::function<void(const Trail&)>& visit) const;
 
  private:
   // One id's events in one run.
@@ -69,7 +65,7 @@ class Trails {
   struct Gathered;
 
   std::vector<Id> index_partition(size_t number, const IdDictionary& dictionary);
-  void gather(const Stretch& stretch, bool with_rows, Gathered& out) const;
+  void gather(const Stretch& stretch, const std::optional<RowSet>& selected, bool with_rows, Gathered& out) const;
 
   std::vector<Run> runs_;
   std::vector<Partition> partitions_;

@@ -5,7 +5,7 @@
 namespace footfall {
 namespace {
 
-constexpr size_t kBlockBytes = size_t{1} << 20;
+constexpr size_t kBlockBytes = size_t{512} << 10;
 
 }  // namespace
 

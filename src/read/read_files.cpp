@@ -52,9 +52,16 @@ class Reading {
   }
 
   ReadCounts run() {
-    run_in_order([this] { return next_piece(); });
+    constexpr uint64_t kMemoryForAPiece = 16 << 20;
+    const bool has_row_groups =
+        std::ranges::any_of(set_.files, [](const InputFile& file) { return file.whole != nullptr; });
+    const uint64_t deepest = has_row_groups ? 2 : 16;
+    run_in_order([this] { return next_piece(); },
+                 std::clamp<uint64_t>(job_.memory() / kMemoryForAPiece / thread_count(), 2, deepest));
     reject_lost_records();
-    rejects_.check_share(rows_, /*is_log=*/set_.files[0].typed != nullptr);
+    // A live log may have gained nothing but half a line, which says little about the file.
+    rejects_.check_share(rows_ + (rejects_.count() <= files_.size() ? lines_skipped_ : 0),
+                         /*is_log=*/set_.files[0].typed != nullptr);
     if (ledger_ != nullptr) {
       for (const auto& file : files_) ledger_->sources.push_back(file->position);
     }
@@ -112,6 +119,7 @@ class Reading {
       if (file.whole && !repeat.entirely) repeat = {};
       if (repeat.source) position.lines = pass_over(repeat, *repeat.source);
       if (repeat.entirely) continue;
+      lines_skipped_ += position.lines;
       seen_ = repeat.skipped;
       position.whole = position.all = seen_.prefix();
       const Schema columns =
@@ -251,6 +259,7 @@ class Reading {
   Fingerprint seen_;
   uint64_t total_bytes_ = 0;
   uint64_t bytes_before_file_ = 0;
+  uint64_t lines_skipped_ = 0;
   Names skips_;
 
   // For the steps in order.

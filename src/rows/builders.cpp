@@ -5,6 +5,7 @@
 #include <arrow/buffer.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 namespace footfall {
@@ -24,7 +25,8 @@ void Bytes::resize(size_t size) {
 }
 
 std::shared_ptr<arrow::Buffer> Bytes::finish(size_t size) {
-  resize(size);
+  if (!buffer_) resize(0);
+  ok(buffer_->Resize(static_cast<int64_t>(size), /*shrink_to_fit=*/size < size_ / 2));
   return std::exchange(*this, {}).buffer_;
 }
 
@@ -47,6 +49,24 @@ Column BoolBuilder::finish() { return assemble(arrow::boolean(), {bits_.finish(b
 TextBuilder::TextBuilder(size_t most_rows, size_t likely_bytes)
     : ColumnBuilder(most_rows), ends_((most_rows + 1) * sizeof(int32_t)), chars_(likely_bytes + kPadding) {
   ends_.data<int32_t>()[0] = 0;
+}
+
+char* TextBuilder::add_many(size_t count, size_t length) {
+  char* out = room_for(count * length);
+  int32_t* ends = ends_.data<int32_t>() + rows_ + 1;
+  for (size_t i = 0, used = used_; i < count; ++i) ends[i] = static_cast<int32_t>(used += length);
+  used_ += count * length;
+  rows_ += count;
+  return out;
+}
+
+void TextBuilder::add_repeated(std::string_view text, size_t times) {
+  char* out = add_many(times, text.size());
+  std::array<char, kPadding / 2> padded{};
+  const bool is_short = text.copy(padded.data(), padded.size()) == text.size();
+  for (size_t i = 0; i < times; ++i, out += text.size()) {
+    is_short ? std::memcpy(out, padded.data(), padded.size()) : std::memcpy(out, text.data(), text.size());
+  }
 }
 
 void TextBuilder::grow(size_t bytes) {

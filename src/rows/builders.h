@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -25,7 +26,7 @@ class Bytes {
   size_t size() const { return size_; }
   // Keeps the contents.
   void resize(size_t size);
-  // Hands over the first `size` bytes.
+  // Hands over the first `size` bytes, and frees the rest if that is most of them.
   std::shared_ptr<arrow::Buffer> finish(size_t size);
 
  private:
@@ -42,8 +43,9 @@ class ColumnBuilder {
  protected:
   explicit ColumnBuilder(size_t most_rows);
 
-  void mark_null() {
-    valid_.data<uint8_t>()[rows_ / 8] &= ~(1U << (rows_ % 8));
+  void mark_null() { mark_null(rows_); }
+  void mark_null(size_t row) {
+    valid_.data<uint8_t>()[row / 8] &= ~(1U << (row % 8));
     ++nulls_;
   }
   Column assemble(const Type& type, std::vector<std::shared_ptr<arrow::Buffer>> buffers);
@@ -66,6 +68,8 @@ class NumberBuilder : public ColumnBuilder {
     mark_null();
     add(T{});
   }
+  // Rows for the caller to fill.
+  std::span<T> add_many(size_t count) { return {values_.data<T>() + std::exchange(rows_, rows_ + count), count}; }
   Column finish() { return assemble(type_, {values_.finish(rows_ * sizeof(T))}); }
 
  private:
@@ -103,12 +107,38 @@ class TextBuilder : public ColumnBuilder {
     if (!text.empty()) std::memcpy(room_for(text.size()), text.data(), text.size());
     end_row(text.size());
   }
+  // Rows of one length, for the caller to fill.
+  char* add_many(size_t count, size_t length);
+  void add_repeated(std::string_view text, size_t times);
   // For text inside a larger buffer: a copy of fixed size needs no call.
   void add_padded(std::string_view text) {
     char* out = room_for(text.size());
     std::memcpy(out, text.data(), kPadding);
     if (text.size() > kPadding) std::memcpy(out + kPadding, text.data() + kPadding, text.size() - kPadding);
     end_row(text.size());
+  }
+  // Adds a row for each item, as add_padded() would, but with its place kept in registers. `text_of` gives a null
+  // pointer for a null.
+  template <typename Items, typename TextOf>
+  void add_each_padded(const Items& items, const TextOf& text_of) {
+    char* chars = room_for(items.size() * kPadding) - used_;
+    int32_t* end = ends_.data<int32_t>() + rows_ + 1;
+    size_t used = used_;
+    for (const auto& item : items) {
+      const std::string_view text = text_of(item);
+      if (text.data() == nullptr) {
+        mark_null(end - ends_.data<int32_t>() - 1);
+      } else if (text.size() <= kPadding) [[likely]] {
+        std::memcpy(chars + used, text.data(), kPadding);
+      } else {
+        used_ = used;
+        chars = room_for(text.size() + (items.size() * kPadding)) - used;
+        std::memcpy(chars + used, text.data(), text.size());
+      }
+      *end++ = static_cast<int32_t>(used += text.size());
+    }
+    used_ = used;
+    rows_ += items.size();
   }
   void add_null() {
     mark_null();

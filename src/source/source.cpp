@@ -39,10 +39,15 @@ Events Source::events(const Names& columns) {
   TrailBuilder builder;
   Spill spill(memory_share());
   std::vector<Trails::Run> runs;
+  std::vector<std::shared_ptr<const void>> owners;
   const auto end_run = [&] {
     const uint64_t first_row = kept.rows() - builder.rows();
-    const auto bytes = spill.keep(builder.finish());
-    runs.push_back({.trails = TrailRun(std::string_view(*bytes)), .owner = bytes, .first_row = first_row});
+    const TrailBytes bytes = builder.finish(/*with_rows=*/!columns.empty());
+    const auto events = spill.keep(bytes.events);
+    const auto directory = spill.keep(bytes.directory);
+    runs.push_back(
+        {.trails = TrailRun(std::string_view(*events), std::string_view(*directory)), .first_row = first_row});
+    owners.insert(owners.end(), {events, directory});
   };
   rows(with_names({roles_.id, roles_.time}, columns)).stream([&](const Batch& batch) {
     return [&, batch, events = std::make_shared<BatchEvents>(*batch, roles_, ids)] {
@@ -53,7 +58,11 @@ Events Source::events(const Names& columns) {
   });
   if (builder.rows() > 0) end_run();
   const uint64_t count = kept.rows();
-  return {.trails = Trails(std::move(runs), ids), .columns = std::move(kept), .rows = count};
+  return {.trails = std::make_shared<Trails>(runs, ids),
+          .selection = Selection(runs.size()),
+          .owners = std::move(owners),
+          .columns = std::move(kept),
+          .rows = count};
 }
 
 Names with_names(Names names, const Names& more) {

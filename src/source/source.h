@@ -23,7 +23,10 @@ struct View {
 
 // A source's rows as each id's events.
 struct Events {
-  Trails trails;
+  std::shared_ptr<const Trails> trails;
+  Selection selection;
+  // What the trails' bytes lie in.
+  std::vector<std::shared_ptr<const void>> owners;
   // The columns that were asked for, numbered as Trail::rows is.
   KeptRows columns;
   // Those with a null id or time too, which are in no trail.

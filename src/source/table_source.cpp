@@ -6,6 +6,21 @@
 #include "rows/roles.h"
 
 namespace footfall {
+namespace {
+
+std::shared_ptr<const Trails> open_trails(const std::shared_ptr<const Snapshot>& snapshot,
+                                          const std::vector<Part>& parts) {
+  std::vector<std::string_view> bytes(parts.size());
+  parallel_for(parts.size(), [&](size_t part) { bytes[part] = snapshot->read(parts[part].trails.value()); });
+  std::vector<Trails::Run> runs;
+  uint64_t first_row = 0;
+  for (size_t part = 0; part < parts.size(); first_row += parts[part++].rows) {
+    runs.push_back({.trails = TrailRun(bytes[part]), .first_row = first_row});
+  }
+  return std::make_shared<Trails>(std::move(runs), IdDictionary(snapshot));
+}
+
+}  // namespace
 
 TableSource::TableSource(std::shared_ptr<const Snapshot> snapshot, const Table& table, const View& view,
                          Database& database, Job& job)
@@ -38,19 +53,16 @@ Events TableSource::events(const Names& columns) {
     });
   }
 
-  std::vector<std::string_view> bytes(parts.size());
-  parallel_for(parts.size(), [&](size_t part) { bytes[part] = snapshot_->read(parts[part].trails.value()); });
-  std::vector<Trails::Run> runs;
-  uint64_t first_row = 0;
   uint64_t selected = 0;
-  for (size_t part = 0; part < parts.size(); first_row += parts[part++].rows) {
+  for (size_t part = 0; part < parts.size(); ++part) {
     selected += selection_[part] ? selection_[part]->count() : parts[part].rows;
-    runs.push_back({.trails = TrailRun(bytes[part]),
-                    .owner = snapshot_,
-                    .first_row = first_row,
-                    .selected = std::move(selection_[part])});
   }
-  return {.trails = Trails(std::move(runs), IdDictionary(snapshot_)), .columns = std::move(kept), .rows = selected};
+  const auto trails = snapshot_->remembered("trails of " + table_.name, [&] { return open_trails(snapshot_, parts); });
+  return {.trails = std::static_pointer_cast<const Trails>(trails),
+          .selection = std::move(selection_),
+          .owners = {snapshot_},
+          .columns = std::move(kept),
+          .rows = selected};
 }
 
 }  // namespace footfall

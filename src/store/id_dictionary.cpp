@@ -22,7 +22,7 @@ struct Header {
 constexpr uint64_t kMemoryShare = 16;
 
 // The id's own code if it has one, else kNobody. `readable` bytes may be read from its start.
-IdCode own_code(std::string_view id, size_t readable) {
+inline IdCode own_code(std::string_view id, size_t readable) {
   if (id.size() - 1 < 8 && readable >= 8) {
     // All the digits at once, moved up so that the missing ones are leading zeros.
     uint64_t digits = 0;
@@ -34,7 +34,7 @@ IdCode own_code(std::string_view id, size_t readable) {
     digits = ((digits * 100) + (digits >> 16)) & 0x0000ffff0000ffff;
     return static_cast<IdCode>((digits * 10000) + (digits >> 32));
   }
-  if (id.size() > 10) return kNobody;
+  if (id.size() > 10 || id.empty()) return kNobody;
   const int64_t number = canonical_integer(id).value_or(-1);
   return number >= 0 && number < kFirstTextCode ? static_cast<IdCode>(number) : kNobody;
 }
@@ -91,16 +91,25 @@ void IdDictionary::look_up(const Range& range, const arrow::StringArray& ids, st
 }
 
 void IdDictionary::encode(const arrow::StringArray& ids, std::span<IdCode> codes) {
-  std::vector<Unknown> unknown;
-  unknown.reserve(codes.size());
   const int32_t* starts = ids.raw_value_offsets();
-  const bool has_nulls = ids.null_count() > 0;
+  const auto* chars = reinterpret_cast<const char*>(ids.raw_data());
+  const int32_t end = starts[codes.size()];
+  size_t misses = 0;
+  for (size_t row = 0; row < codes.size(); ++row) {
+    const IdCode code = own_code({chars + starts[row], chars + starts[row + 1]}, end - starts[row]);
+    codes[row] = code;
+    misses += code == kNobody ? 1 : 0;
+  }
+  if (misses == 0 && ids.null_count() == 0) return;
+
+  std::vector<Unknown> unknown;
+  unknown.reserve(misses);
   for (uint32_t row = 0; row < codes.size(); ++row) {
-    codes[row] = kNobody;
-    if (has_nulls && ids.IsNull(row)) continue;
-    const std::string_view id = ids.GetView(row);
-    codes[row] = own_code(id, starts[codes.size()] - starts[row]);
-    if (codes[row] == kNobody) unknown.push_back({.hash = hash_text(id), .row = row});
+    if (ids.IsNull(row)) {
+      codes[row] = kNobody;
+    } else if (codes[row] == kNobody) {
+      unknown.push_back({.hash = hash_text({chars + starts[row], chars + starts[row + 1]}), .row = row});
+    }
   }
   if (unknown.empty()) return;
 
@@ -159,7 +168,7 @@ void IdDictionary::save() {
 
   const InternedTexts texts = unsaved_.texts();
   const Header header{.slots = texts.slots.size(), .starts = texts.starts.size()};
-  NewFile file = transaction_->create("ids", "ids");
+  NewFile file(*transaction_, "ids", "ids");
   file.append(bytes_of(std::span(&header, 1)));
   file.append(bytes_of(texts.slots));
   file.append(bytes_of(texts.starts));

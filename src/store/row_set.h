@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,5 +35,8 @@ class RowSet {
   size_t rows_;
   std::vector<uint64_t> words_;
 };
+
+// For each part, the rows that count, or nothing if all do.
+using Selection = std::vector<std::optional<RowSet>>;
 
 }  // namespace footfall

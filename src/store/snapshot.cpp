@@ -1,8 +1,5 @@
 #include "store/snapshot.h"
 
-#include <map>
-#include <mutex>
-
 #include "base/checksum.h"
 
 namespace footfall {
@@ -15,32 +12,26 @@ bool matches(const MappedFile& mapped, const StoredFile& file) {
 
 }  // namespace
 
-struct Snapshot::Mappings {
-  std::mutex mutex;
-  std::map<std::string, std::unique_ptr<MappedFile>> by_name;
-};
-
 Snapshot::Snapshot(FileSystem& files, std::filesystem::path folder, Manifest manifest, std::unique_ptr<FileLock> pin)
-    : files_(files),
-      folder_(std::move(folder)),
-      manifest_(std::move(manifest)),
-      pin_(std::move(pin)),
-      mappings_(std::make_unique<Mappings>()) {}
+    : files_(files), folder_(std::move(folder)), manifest_(std::move(manifest)), pin_(std::move(pin)) {}
 
-Snapshot::~Snapshot() = default;
+std::shared_ptr<const void> Snapshot::remembered(const std::string& key,
+                                                 const std::function<std::shared_ptr<const void>()>& open) const {
+  std::unique_lock lock(mutex_);
+  if (const auto known = remembered_.find(key); known != remembered_.end()) return known->second;
+  lock.unlock();
+  const auto opened = open();
+  lock.lock();
+  return remembered_.try_emplace(key, opened).first->second;
+}
 
 std::string_view Snapshot::read(const StoredFile& file) const {
-  std::unique_lock lock(mappings_->mutex);
-  if (const auto known = mappings_->by_name.find(file.name); known != mappings_->by_name.end()) {
-    return known->second->bytes();
-  }
-  lock.unlock();
-  std::unique_ptr<MappedFile> mapped = files_.map(path(file));
-  if (!matches(*mapped, file)) {
-    throw Error("{} is damaged. Run 'footfall check'.", path(file).string());
-  }
-  lock.lock();
-  return mappings_->by_name.try_emplace(file.name, std::move(mapped)).first->second->bytes();
+  const auto open = [&] {
+    std::shared_ptr<const MappedFile> mapped = files_.map(path(file));
+    if (!matches(*mapped, file)) throw Error("{} is damaged. Run 'footfall check'.", path(file).string());
+    return mapped;
+  };
+  return std::static_pointer_cast<const MappedFile>(remembered(file.name, open))->bytes();
 }
 
 bool Snapshot::is_intact(const StoredFile& file) const {

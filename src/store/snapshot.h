@@ -2,7 +2,10 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <memory>
+#include <mutex>
 
 #include "base/file_system.h"
 #include "store/manifest.h"
@@ -13,9 +16,6 @@ namespace footfall {
 class Snapshot {
  public:
   Snapshot(FileSystem& files, std::filesystem::path folder, Manifest manifest, std::unique_ptr<FileLock> pin = {});
-  Snapshot(const Snapshot&) = delete;
-  Snapshot& operator=(const Snapshot&) = delete;
-  ~Snapshot();
 
   const Manifest& manifest() const { return manifest_; }
   // Both absolute.
@@ -28,14 +28,18 @@ class Snapshot {
   bool is_intact(const StoredFile& file) const;
   RowSet deleted_rows(const Part& part) const;
 
- private:
-  struct Mappings;
+  // What `open` gives, which is kept for the next caller with this key: an opened index, say. It must not hold on to
+  // the snapshot.
+  std::shared_ptr<const void> remembered(const std::string& key,
+                                         const std::function<std::shared_ptr<const void>()>& open) const;
 
+ private:
   FileSystem& files_;
   std::filesystem::path folder_;
   Manifest manifest_;
   std::unique_ptr<FileLock> pin_;
-  std::unique_ptr<Mappings> mappings_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, std::shared_ptr<const void>> remembered_;
 };
 
 }  // namespace footfall

@@ -20,12 +20,15 @@ std::unique_ptr<FileLock> wait_for_writers(const StoreFolder& folder, Job& job) 
 
 }  // namespace
 
-NewFile::NewFile(const StoreFolder& folder, std::string_view label, std::string_view kind)
-    : stored_{.name = StoreFolder::new_name(label, kind)}, file_(folder.files().create(folder.path() / stored_.name)) {}
+NewFile::NewFile(Transaction& transaction, std::string_view label, std::string_view kind)
+    : transaction_(transaction), stored_{.name = StoreFolder::new_name(label, kind)} {
+  const StoreFolder& folder = transaction.store_.folder();
+  file_ = folder.files().create(folder.path() / stored_.name);
+}
 
 void NewFile::append(std::string_view bytes) {
   // In pieces, so that the second pass over each finds it in the cache.
-  constexpr size_t kPiece = 1 << 20;
+  constexpr size_t kPiece = 256 << 10;
   for (size_t at = 0; at < bytes.size(); at += kPiece) {
     checksum_.add(bytes.substr(at, kPiece));
     file_->append(bytes.substr(at, kPiece));
@@ -34,8 +37,7 @@ void NewFile::append(std::string_view bytes) {
 }
 
 StoredFile NewFile::finish() {
-  file_->sync();
-  file_.reset();
+  transaction_.sync_later(std::move(file_));
   stored_.checksum = checksum_.value();
   return stored_;
 }
@@ -53,16 +55,28 @@ Transaction::Transaction(Store& store, Job& job)
 
 Transaction::~Transaction() { tidy(); }
 
-StoredFile Transaction::write(std::string_view label, std::string_view kind, std::string_view bytes) const {
-  NewFile file = create(label, kind);
+StoredFile Transaction::write(std::string_view label, std::string_view kind, std::string_view bytes) {
+  NewFile file(*this, label, kind);
   file.append(bytes);
   return file.finish();
+}
+
+// By the time that a file's turn comes, the disk has mostly done the work, and no thread waits for it.
+void Transaction::sync_later(std::unique_ptr<WritableFile> file) {
+  constexpr size_t kMostOpen = 16;
+  file->start_sync();
+  const std::scoped_lock lock(mutex_);
+  unsynced_.push_back(std::move(file));
+  if (unsynced_.size() <= kMostOpen) return;
+  unsynced_.front()->sync();
+  unsynced_.pop_front();
 }
 
 void Transaction::commit() {
   const StoreFolder& folder = store_.folder();
   ++manifest_.version;
   const Current next{.manifest = write(fmt::format("v{}", manifest_.version), "manifest", write_manifest(manifest_))};
+  for (const auto& file : std::exchange(unsynced_, {})) file->sync();
   folder.sync_new_files();
   job_.stop_if_cancelled();
   folder.replace_current(next);

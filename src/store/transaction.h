@@ -2,7 +2,9 @@
 // at any point, leaves the store as it was.
 #pragma once
 
+#include <deque>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -12,16 +14,19 @@
 
 namespace footfall {
 
+class Transaction;
+
 // A file of the store as it is written.
 class NewFile {
  public:
-  NewFile(const StoreFolder& folder, std::string_view label, std::string_view kind);
+  NewFile(Transaction& transaction, std::string_view label, std::string_view kind);
 
   void append(std::string_view bytes);
-  // Syncs it.
+  // It can be read after this, and is synced by the commit at the latest.
   StoredFile finish();
 
  private:
+  Transaction& transaction_;
   StoredFile stored_;
   std::unique_ptr<WritableFile> file_;
   Checksum checksum_;
@@ -41,13 +46,15 @@ class Transaction {
   // The store as it will be.
   Manifest& manifest() { return manifest_; }
 
-  // `label` tells a person what the file belongs to, and `kind` is its extension. Any thread may call these two.
-  NewFile create(std::string_view label, std::string_view kind) const { return {store_.folder(), label, kind}; }
-  StoredFile write(std::string_view label, std::string_view kind, std::string_view bytes) const;
+  // `label` tells a person what the file belongs to, and `kind` is its extension. Any thread may write files.
+  StoredFile write(std::string_view label, std::string_view kind, std::string_view bytes);
 
   void commit();
 
  private:
+  friend class NewFile;
+
+  void sync_later(std::unique_ptr<WritableFile> file);
   void tidy() noexcept;
 
   Store& store_;
@@ -56,6 +63,8 @@ class Transaction {
   Current current_;
   std::shared_ptr<const Snapshot> base_;
   Manifest manifest_;
+  std::mutex mutex_;
+  std::deque<std::unique_ptr<WritableFile>> unsynced_;
 };
 
 }  // namespace footfall

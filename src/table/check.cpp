@@ -1,7 +1,5 @@
 #include "table/check.h"
 
-#include <arrow/buffer.h>
-
 #include <map>
 #include <set>
 
@@ -37,7 +35,7 @@ StoredFile build_trails(Transaction& transaction, IdDictionary& ids, const std::
       .stream([&](const Batch& batch) {
         return [&builder, events = std::make_shared<BatchEvents>(*batch, roles, ids)] { builder.add(events); };
       });
-  return transaction.write(table, "trails", std::string_view(*builder.finish()));
+  return builder.store(transaction, table);
 }
 
 // Returns the names of the files that it replaced.

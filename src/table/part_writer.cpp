@@ -1,6 +1,5 @@
 #include "table/part_writer.h"
 
-#include <arrow/buffer.h>
 #include <arrow/record_batch.h>
 
 #include <algorithm>
@@ -18,6 +17,18 @@ ParquetLayout layout_for(const PartShape& shape, uint64_t memory) {
 
 }  // namespace
 
+struct PartWriter::OpenPart {
+  OpenPart(Transaction& transaction, const PartShape& shape)
+      : file(transaction, shape.label, "parquet"),
+        parquet([this](std::string_view bytes) { file.append(bytes); }, shape.schema,
+                layout_for(shape, transaction.job().memory())) {}
+
+  NewFile file;
+  ParquetWriter parquet;
+  TrailBuilder trails;
+  uint64_t rows = 0;
+};
+
 PartWriter::PartWriter(Transaction& transaction, IdDictionary& ids, PartShape shape)
     : transaction_(transaction), ids_(ids), shape_(std::move(shape)) {}
 
@@ -31,31 +42,28 @@ Sink PartWriter::sink() {
 }
 
 void PartWriter::append(const Batch& batch, std::shared_ptr<const BatchEvents> events) {
-  const uint64_t memory = transaction_.job().memory();
-  if (!file_) {
-    file_ = std::make_unique<NewFile>(transaction_.create(shape_.label, "parquet"));
-    parquet_ = std::make_unique<ParquetWriter>([this](std::string_view bytes) { file_->append(bytes); }, shape_.schema,
-                                               layout_for(shape_, memory));
-  }
-  parquet_->append(batch);
-  if (events) trails_.add(std::move(events));
+  if (!open_) open_ = std::make_shared<OpenPart>(transaction_, shape_);
+  open_->parquet.append(batch);
+  if (events) open_->trails.add(std::move(events));
   rows_ += batch->num_rows();
-  part_rows_ += batch->num_rows();
-  if (part_rows_ >= most_rows_in_run(memory)) end_part();
+  open_->rows += batch->num_rows();
+  if (open_->rows >= most_rows_in_run(transaction_.job().memory())) end_part();
 }
 
 void PartWriter::end_part() {
-  Part part{.schema = shape_.schema, .rows = std::exchange(part_rows_, 0)};
+  const auto ended = std::exchange(open_, {});
+  if (indexing_) indexing_->wait();
+  Part& part = parts_.emplace_back(Part{.schema = shape_.schema, .rows = ended->rows});
   if (has_trails(shape_.roles)) {
-    part.trails = transaction_.write(shape_.label, "trails", std::string_view(*trails_.finish()));
+    indexing_.emplace([this, ended, &part] { part.trails = ended->trails.store(transaction_, shape_.label); });
   }
-  std::exchange(parquet_, {})->finish();
-  part.data = std::exchange(file_, {})->finish();
-  parts_.push_back(std::move(part));
+  ended->parquet.finish();
+  part.data = ended->file.finish();
 }
 
 std::vector<Part> PartWriter::finish() {
-  if (file_) end_part();
+  if (open_) end_part();
+  if (indexing_) indexing_->wait();
   return std::move(parts_);
 }
 

@@ -35,6 +35,8 @@ class PartWriter {
   std::vector<Part> finish();
 
  private:
+  struct OpenPart;
+
   void append(const Batch& batch, std::shared_ptr<const BatchEvents> events);
   void end_part();
 
@@ -42,13 +44,10 @@ class PartWriter {
   IdDictionary& ids_;
   PartShape shape_;
   uint64_t rows_ = 0;
+  std::shared_ptr<OpenPart> open_;
   std::vector<Part> parts_;
-
-  // The part that is being written.
-  uint64_t part_rows_ = 0;
-  std::unique_ptr<NewFile> file_;
-  std::unique_ptr<ParquetWriter> parquet_;
-  TrailBuilder trails_;
+  // Builds the trails of the last of `parts_` while the next is read.
+  std::optional<BackgroundTask> indexing_;
 };
 
 }  // namespace footfall

@@ -9,9 +9,6 @@
 
 namespace footfall {
 
-// For each part, the rows that count, or nothing if all do.
-using Selection = std::vector<std::optional<RowSet>>;
-
 Selection live_selection(const Snapshot& snapshot, const std::vector<Part>& parts);
 
 // The selected rows in load order, as batches of `wanted`.

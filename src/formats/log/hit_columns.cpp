@@ -67,7 +67,15 @@ class TextMaker : public Maker {
       return;
     }
     TextBuilder& column = column_ ? *column_ : start(hits);
-    for (const Hit& hit : hits) hit.has(field) ? kAdd(hit[field], column) : column.add_null();
+    const auto text_of = [field](const Hit& hit) { return hit.has(field) ? hit[field] : std::string_view(); };
+    const auto is_odd_client = [](const Hit& hit) {
+      return hit.has(kClient) && may_need_respelling(hit[kClient].data());
+    };
+    if (kAdd == add_as_is || (kAdd == add_client && std::ranges::none_of(hits, is_odd_client))) {
+      column.add_each_padded(hits, text_of);
+    } else {
+      for (const Hit& hit : hits) hit.has(field) ? kAdd(hit[field], column) : column.add_null();
+    }
   }
 
   Column finish() override { return column_ ? column_->finish() : nullptr; }
