@@ -6,7 +6,7 @@ namespace footfall {
 namespace {
 
 std::vector<Command> declare_commands() {
-  std::vector<Command> commands{load_command(), sessions_command(), sql_command()};
+  std::vector<Command> commands{load_command(), sessions_command(), deals_command(), sql_command()};
   commands.append_range(inspect_commands());
   commands.append_range(upkeep_commands());
   commands.append_range(generate_commands());

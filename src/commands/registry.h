@@ -15,6 +15,7 @@ const Command& command_named(std::string_view name);
 
 Command load_command();
 Command sessions_command();
+Command deals_command();
 Command sql_command();
 std::vector<Command> inspect_commands();
 std::vector<Command> upkeep_commands();
