@@ -142,6 +142,12 @@ void BatchReader::stream(const Sink& sink) {
   }
 }
 
+Batch BatchReader::rest() {
+  std::vector<Chunk> chunks;
+  while (Chunk chunk = result_.next()) chunks.push_back(std::move(chunk));
+  return chunks.empty() ? value(arrow::RecordBatch::MakeEmpty(schema_)) : convert(chunks);
+}
+
 Batch BatchReader::convert(const std::vector<Chunk>& chunks) const {
   std::vector<Batch> pieces;
   for (const Chunk& chunk : chunks) {

@@ -21,6 +21,8 @@ class BatchReader {
 
   const Schema& schema() const { return schema_; }
   void stream(const Sink& sink);
+  // All that is unread, on this thread.
+  Batch rest();
 
  private:
   Batch convert(const std::vector<Chunk>& chunks) const;

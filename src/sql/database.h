@@ -13,8 +13,9 @@
 namespace footfall {
 
 namespace sql {
+class BatchQuery;
 class Engine;
-}
+}  // namespace sql
 
 class Database {
  public:
@@ -35,6 +36,7 @@ class Database {
   Names keywords();
 
  private:
+  friend class RowExpression;
   friend class RowFilter;
   std::unique_ptr<sql::Engine> engine_;
   // Has no threads of its own, for callers that bring theirs.

@@ -23,8 +23,7 @@ class RowFilter {
   Column matches(const Batch& batch) const;
 
  private:
-  class Impl;
-  std::unique_ptr<Impl> impl_;
+  std::unique_ptr<sql::BatchQuery> query_;
 };
 
 }  // namespace footfall

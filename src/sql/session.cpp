@@ -81,18 +81,23 @@ Statement Session::prepare(const std::string& sql) {
 }
 
 Statement Session::prepare_filter(const std::string& query, const Table& subject, const std::string& condition) {
-  check_is_expression(connection(), condition);
-  refuse_pipes(condition);
-  choose_caching(condition);
-  use_optimizer(true);
-  make_views_for(condition);
-  // On a line of its own, the condition is all that an error points into.
   const auto filtered = [&](const std::string& where) {
-    return fmt::format("{} AS {} WHERE (\n{}\n)", query, quote_name(subject.name), where);
+    return fmt::format("{} AS {} WHERE {}", query, quote_name(subject.name), where);
   };
+  return prepare_expression(filtered, subject, condition);
+}
+
+Statement Session::prepare_expression(const Around& statement, const Table& subject, const std::string& expression) {
+  check_is_expression(connection(), expression);
+  refuse_pipes(expression);
+  choose_caching(expression);
+  use_optimizer(true);
+  make_views_for(expression);
+  // On a line of its own, the expression is all that an error points into.
+  const auto whole = [&](const std::string& text) { return statement("(\n" + text + "\n)"); };
   return explaining_missing_tables([&]() -> Statement {
-    const std::string rewritten = apply_id_rule(connection(), snapshot_->manifest(), subject, condition);
-    return {{.sql = rewritten}, prepare_rewritten(filtered(rewritten), filtered(condition))};
+    const std::string rewritten = apply_id_rule(connection(), snapshot_->manifest(), subject, expression);
+    return {{.sql = rewritten}, prepare_rewritten(whole(rewritten), whole(expression))};
   });
 }
 

@@ -27,6 +27,9 @@ class Session {
   // Binds `query WHERE condition`, where `query` ends with a source that has the subject's columns. The statement's
   // `sql` is just the condition. Throws a UsageError unless that is exactly one expression.
   Statement prepare_filter(const std::string& query, const Table& subject, const std::string& condition);
+  // Likewise for any statement around an expression, which it is given in parentheses.
+  using Around = std::function<std::string(const std::string&)>;
+  Statement prepare_expression(const Around& statement, const Table& subject, const std::string& expression);
 
  private:
   // Says whether the text names a table that has roles or nested fields.
