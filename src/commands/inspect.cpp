@@ -7,6 +7,7 @@
 #include "commands/registry.h"
 #include "commands/sources.h"
 #include "read/reject_log.h"
+#include "recipe/advice.h"
 #include "rows/small_table.h"
 #include "sql/describe.h"
 #include "table/scan.h"
@@ -32,7 +33,8 @@ Rows tables(const Call& call) {
 
 Rows describe(const Call& call) {
   const auto snapshot = call.store.snapshot();
-  return describe_table(call.database, snapshot, snapshot->manifest().table(call.text("table")), call.job);
+  return describe_table(call.database, snapshot, snapshot->manifest().table(call.text("table")),
+                        {.is_promising = may_be_convertible, .recipe_line = recipe_line}, call.job);
 }
 
 Rows rejects(const Call& call) {
@@ -44,23 +46,25 @@ Rows rejects(const Call& call) {
 }  // namespace
 
 std::vector<Command> inspect_commands() {
-  return {{.name = "tables",
-           .summary = "List the tables",
-           .details = "Each with its rows, its id and time columns, its rejected lines and its size on disk.",
-           .examples = {"tables"},
-           .run = tables},
-          {.name = "describe",
-           .summary = "Show a table's columns",
-           .details = "Each with its type, nulls, distinct values, range and commonest values.",
-           .examples = {"describe hits"},
-           .parameters = {table_parameter("The table.")},
-           .run = describe},
-          {.name = "rejects",
-           .summary = "List the lines that a table's loads could not read",
-           .details = "Each with its file, line number, reason and text.",
-           .examples = {"rejects hits"},
-           .parameters = {table_parameter("The table.")},
-           .run = rejects}};
+  return {
+      {.name = "tables",
+       .summary = "List the tables",
+       .details = "Each with its rows, its id and time columns, its rejected lines and its size on disk.",
+       .examples = {"tables"},
+       .run = tables},
+      {.name = "describe",
+       .summary = "Show a table's columns",
+       .details = "Each with its type, nulls, distinct values, range and commonest values. For text that looks like "
+                  "money, a measure or a date, the last column has the line of a recipe that would convert it.",
+       .examples = {"describe hits"},
+       .parameters = {table_parameter("The table.")},
+       .run = describe},
+      {.name = "rejects",
+       .summary = "List the lines that a table's loads could not read",
+       .details = "Each with its file, line number, reason and text.",
+       .examples = {"rejects hits"},
+       .parameters = {table_parameter("The table.")},
+       .run = rejects}};
 }
 
 }  // namespace footfall

@@ -13,7 +13,7 @@ namespace {
 
 // The options that a table keeps for its later loads.
 Names remembered_options() {
-  Names names{"columns"};
+  Names names{std::string(kRecipeText), "columns"};
   for (const Parameter& parameter : source_options()) {
     if (parameter.name != "strict" && parameter.name != "force") names.push_back(parameter.name);
   }
@@ -23,7 +23,9 @@ Names remembered_options() {
 void recall_options(Call& call, const Table& table) {
   std::string recalled;
   for (const auto& [name, value] : table.options) {
-    if (!call.arguments.try_emplace(name, Names{value}).second) continue;
+    const bool is_given = !call.arguments.try_emplace(name, Names{value}).second;
+    if (name == kRecipeText && call.text(name) == value) call.arguments[std::string(kRecipeRecalled)] = {"true"};
+    if (is_given || name == kRecipeText) continue;
     recalled += value == "true" ? fmt::format(" --{}", name) : fmt::format(" --{} '{}'", name, excerpt(value));
   }
   if (!recalled.empty()) call.job.say(fmt::format("Loading as before, with{}.", recalled));
@@ -69,14 +71,14 @@ Rows store_files(const Call& call, const FileSet& files, Transaction& transactio
   }
   SmallTable loaded(
       arrow::schema({text_field("table"), count_field("rows"), count_field("rejected"), count_field("files")}));
-  loaded.add({append.table().name, rows, counts.rejected, counts.files});
+  loaded.add({append.table().name, rows, counts.rejected + counts.dropped, counts.files});
   return loaded.rows();
 }
 
 // Whether columns that were guessed wrongly could have caused the failure.
 bool may_be_for_guess(const Error& failure, const Call& call, const FileSet& files) {
   if (!files.is_guess() || call.job.cancelled()) return false;
-  if (dynamic_cast<const Misfit*>(&failure) != nullptr || call.has("where")) return true;
+  if (dynamic_cast<const Misfit*>(&failure) != nullptr || call.has("where") || call.has("recipe")) return true;
   return dynamic_cast<const UsageError*>(&failure) != nullptr && files.may_lack_columns();
 }
 
@@ -85,7 +87,7 @@ Rows load(const Call& given) {
   const bool replace = given.has("replace");
   Transaction transaction(given.store, given.job);
   const Manifest& before = transaction.base()->manifest();
-  Call call = given;
+  Call call = with_recipe(given);
   const Table* existing = replace ? nullptr : before.find_table(given.text("table"));
   if (existing != nullptr) recall_options(call, *existing);
 

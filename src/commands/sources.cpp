@@ -50,8 +50,15 @@ Parameters file_parameters() {
               .value = "NAME",
               .help = "The files' encoding, if not UTF-8 and not marked: cp1252 ..."}} +
          format_parameters() +
-         Parameters{{.name = "strict", .help = "Fail at the first line that can't be read."},
-                    {.name = "force", .help = "Read content again that has been read before."}};
+         Parameters{
+             {.name = "recipe", .value = "FILE", .help = "A TOML file that says which columns to make, and how."},
+             {.name = "strict", .help = "Fail at the first line that can't be read."},
+             {.name = "force", .help = "Read content again that has been read before."}};
+}
+
+std::optional<Recipe> recipe_of(const Call& call) {
+  if (!call.has(kRecipeText)) return std::nullopt;
+  return Recipe::parse(call.text(kRecipeText), call.text("recipe"));
 }
 
 ReadOptions read_options(const Call& call) {
@@ -116,25 +123,41 @@ bool names_table(const Names& source) {
   return source.size() == 1 && source[0] != kStandardInput && source[0].find_first_of("/.") == std::string::npos;
 }
 
+Call with_recipe(Call call) {
+  if (!call.has("recipe")) return call;
+  Input file(call.text("recipe"), /*encoding=*/"", call.job);
+  call.arguments[std::string(kRecipeText)] = {std::string(whole_content(file, call.text("recipe")).bytes)};
+  const std::optional<Recipe> recipe = recipe_of(call);
+  for (const Recipe::Role& role : recipe->roles) call.arguments.try_emplace(role.role, Names{role.column});
+  return call;
+}
+
 FileSet find_files(const Call& call, const Names& files, bool skip_repeats, const Schema& stored) {
   ReadOptions options = read_options(call);
   options.skip_repeats &= skip_repeats;
   options.stored = stored;
+  if (const auto recipe = recipe_of(call)) options = options_for_fields(*recipe, std::move(options));
   return {files, std::move(options), call.job};
 }
 
 std::shared_ptr<FileSource> open_files(const Call& call, FileSet set) {
-  const View view = view_of(call, *set.schema);
+  std::unique_ptr<Cleaner> cleaner;
+  if (auto recipe = recipe_of(call)) {
+    recipe->has_worked = call.has(kRecipeRecalled);
+    cleaner = std::make_unique<Cleaner>(std::move(*recipe), set, call.store.snapshot(), call.database, call.job);
+  }
+  const View view = view_of(call, cleaner ? *cleaner->schema() : *set.schema);
   const auto snapshot = view.conditions.empty() ? nullptr : call.store.snapshot();
-  return std::make_shared<FileSource>(std::move(set), view, snapshot, call.database, call.job);
+  return std::make_shared<FileSource>(std::move(set), std::move(cleaner), view, snapshot, call.database, call.job);
 }
 
 std::shared_ptr<Source> open_source(const Call& call, const Names& source) {
   if (!names_table(source)) {
     // A source declares its columns before its first row, so it can't start again as a load does.
-    FileSet set = find_files(call, source, /*skip_repeats=*/true, /*stored=*/nullptr);
+    const Call whole = with_recipe(call);
+    FileSet set = find_files(whole, source, /*skip_repeats=*/true, /*stored=*/nullptr);
     set.survey_all(call.job);
-    return open_files(call, std::move(set));
+    return open_files(whole, std::move(set));
   }
   const auto snapshot = call.store.snapshot();
   const Table& table = table_named(*snapshot, source[0]);

@@ -15,6 +15,12 @@ Parameters role_parameters();
 // Those, the options that narrow rows, and the options that say how to read files.
 Parameters source_options();
 
+// Arguments that no user gives: what --recipe's file holds, and that the table has been loaded with that before.
+constexpr std::string_view kRecipeText = "recipe text";
+constexpr std::string_view kRecipeRecalled = "recipe recalled";
+// Reads --recipe's file. Its id, time and key stand in for those options where they are not given.
+Call with_recipe(Call call);
+
 // A bare name is a table. Anything else is files.
 bool names_table(const Names& source);
 

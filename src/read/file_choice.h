@@ -19,6 +19,8 @@ struct ReadOptions {
   // These two shape the columns of untyped files: the user's choice, and the table that the rows will join, if any.
   Roles roles;
   Schema stored;
+  // Those of their columns that a recipe needs as they are spelled.
+  Names text_columns;
 };
 
 struct FileChoice {

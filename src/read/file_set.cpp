@@ -48,7 +48,8 @@ size_t FileSet::settle(bool from_all, Job& job) {
   PlanTerms terms{.options = options.format_options,
                   .roles = {.id = options.roles.id.empty() ? roles.id : options.roles.id,
                             .time = options.roles.time.empty() ? roles.time : options.roles.time},
-                  .stored = options.stored};
+                  .stored = options.stored,
+                  .text_columns = options.text_columns};
   bool any_untyped = false;
   for (const InputFile& file : files) {
     if (!file.untyped) continue;

@@ -31,19 +31,33 @@ struct Portion {
   FileBlock block;
   int group = 0;
   BlockReport report;
+  // Where its rows end in the piece's batch, and those that a recipe has dropped.
+  int64_t end_row = 0;
+  std::vector<Reject> dropped;
 
   // An unfinished line stays alone, so that the number of its row is known.
   bool may_share_piece() const { return file->input.untyped && file->input.content && !block.unfinished; }
 };
 
+// The line of each row. Empty unless every line is a row or a reject.
+std::vector<int64_t> lines_between_rejects(const BlockReport& report, int64_t rows) {
+  std::vector<int64_t> lines;
+  auto reject = report.rejects.begin();
+  for (int64_t line = 0; line < report.lines; ++line) {
+    reject != report.rejects.end() && reject->line == line ? void(++reject) : lines.push_back(line);
+  }
+  return std::ssize(lines) == rows ? lines : std::vector<int64_t>();
+}
+
 class Reading {
  public:
-  Reading(const FileSet& set, const Schema& wanted, const Sink& sink, Ledger* ledger, Job& job)
+  Reading(const FileSet& set, const Schema& wanted, const Sink& sink, Ledger* ledger, Job& job, const Clean& clean)
       : set_(set),
         wanted_(wanted),
         sink_(sink),
         ledger_(ledger),
         job_(job),
+        clean_(clean),
         planned_(set.plan ? columns_of(*set.plan->schema()) : nullptr),
         may_repeat_(ledger != nullptr && set.options.skip_repeats && !ledger->sources.empty()),
         repeats_(may_repeat_ ? ledger->sources : std::vector<SourcePosition>(), set.options.encoding, job),
@@ -70,7 +84,10 @@ class Reading {
     for (const Names* messages : {&skips_, &remarks_}) {
       for (const std::string& message : *messages) job_.say(message);
     }
-    return {.files = files_.size(), .rejected = rejects_.count(), .first_reasons = rejects_.first_reasons()};
+    return {.files = files_.size(),
+            .rejected = rejects_.count(),
+            .dropped = dropped_,
+            .first_reasons = rejects_.first_reasons()};
   }
 
  private:
@@ -170,31 +187,52 @@ class Reading {
     return arrow::schema(std::move(fields));
   }
 
-  // Fills in the reports.
-  Batch rows_of(std::span<Portion> portions) const {
+  // Fills in the reports, and for a recipe each row's line if the format tells it.
+  Batch rows_of(std::span<Portion> portions, std::vector<int64_t>& lines) const {
     Portion& first = portions[0];
     const InputFile& file = first.file->input;
     if (file.whole) return file.whole->read(first.group, first.file->columns);
     if (file.typed) {
       ParsedBlock parsed = file.typed->parse(first.block.bytes, first.file->columns);
       first.report = {.rejects = std::move(parsed.rejects), .lines = parsed.lines};
+      if (clean_) lines = lines_between_rejects(first.report, parsed.rows->num_rows());
       return parsed.rows;
     }
     TypedRows rows(*set_.plan, planned_);
-    for (Portion& portion : portions) portion.report = portion.file->input.read(portion.block, rows);
+    if (clean_) rows.lines = &lines;
+    for (Portion& portion : portions) {
+      portion.report = portion.file->input.read(portion.block, rows);
+      portion.end_row = static_cast<int64_t>(rows.rows());
+    }
     return rows.finish();
   }
 
+  InOrder clean(const Batch& batch, std::span<const int64_t> lines, std::span<Portion> portions) const {
+    Cleaned cleaned = clean_(batch);
+    for (auto& [row, reason, text] : cleaned.dropped) {
+      while (portions.size() > 1 && row >= portions[0].end_row) portions = portions.subspan(1);
+      portions[0].dropped.push_back({lines.empty() ? kUnknownLine : lines[row], std::move(reason), std::move(text)});
+    }
+    return
+        [count = std::move(cleaned.count), last_step = cleaned.rows->num_rows() > 0 ? sink_(cleaned.rows) : InOrder()] {
+          count();
+          if (last_step) last_step();
+        };
+  }
+
   InOrder parse(std::vector<Portion> portions) {
-    const Batch batch = rows_of(portions);
+    std::vector<int64_t> lines;
+    const Batch batch = rows_of(portions, lines);
     const int64_t rows = batch->num_rows();
     for (Portion& portion : portions) portion.block.memory = nullptr;
-    InOrder deliver = rows > 0 ? sink_(conform(batch, wanted_)) : InOrder();
+    InOrder deliver;
+    if (rows > 0) deliver = clean_ ? clean(conform(batch, wanted_), lines, portions) : sink_(conform(batch, wanted_));
     return [this, rows, last_step = std::move(deliver), parsed = std::move(portions)] {
       const bool tracked = parsed[0].block.unfinished && ledger_ != nullptr;
       SourcePosition& position = parsed[0].file->position;
       const uint64_t row = tracked ? ledger_->rows_so_far() : 0;
-      if (tracked && !parsed[0].report.rejects.empty()) position.unfinished_reject = ledger_->rejects_so_far();
+      if (tracked && (!parsed[0].report.rejects.empty() || !parsed[0].dropped.empty()))
+        position.unfinished_reject = ledger_->rejects_so_far();
       for (const Portion& portion : parsed) take_report(portion);
       if (last_step) last_step();
       if (tracked && ledger_->rows_so_far() > row) position.unfinished_row = row;
@@ -214,6 +252,8 @@ class Reading {
     FileProgress& file = *portion.file;
     const BlockReport& report = portion.report;
     if (!report.rejects.empty()) keep(rejects_.add(file.input.name, file.position.lines, report.rejects));
+    if (!portion.dropped.empty()) keep(reject_rows(file.input.name, file.position.lines, portion.dropped));
+    dropped_ += portion.dropped.size();
     if (!portion.block.unfinished) file.position.lines += report.lines;
     for (const std::string& remark : report.remarks) {
       if (remarked_.insert(remark).second)
@@ -241,6 +281,7 @@ class Reading {
   const Sink& sink_;
   Ledger* ledger_;
   Job& job_;
+  const Clean& clean_;
 
   // The wanted columns of the plan.
   Schema planned_;
@@ -265,16 +306,18 @@ class Reading {
   // For the steps in order.
   RejectLog rejects_;
   uint64_t rows_ = 0;
+  uint64_t dropped_ = 0;
   std::set<std::string> remarked_;
   Names remarks_;
 };
 
 }  // namespace
 
-ReadCounts read_files(const FileSet& set, const Schema& wanted, const Sink& sink, Ledger* ledger, Job& job) {
+ReadCounts read_files(const FileSet& set, const Schema& wanted, const Sink& sink, Ledger* ledger, Job& job,
+                      const Clean& clean) {
   if (set.plan) set.plan->check(*wanted);
   try {
-    return Reading(set, wanted, sink, ledger, job).run();
+    return Reading(set, wanted, sink, ledger, job, clean).run();
   } catch (const Misfit& misfit) {
     if (set.is_guess()) throw;
     if (std::ranges::none_of(set.files, [](const InputFile& file) { return file.pipe != nullptr; })) {

@@ -29,12 +29,31 @@ struct ReadCounts {
   // Those with something new in them.
   uint64_t files = 0;
   uint64_t rejected = 0;
+  // By a recipe. They are in the rejects too.
+  uint64_t dropped = 0;
   // Each after a newline.
   std::string first_reasons;
 };
 
+// A batch after a recipe.
+struct Cleaned {
+  struct Drop {
+    // In the batch as it was read.
+    int64_t row = 0;
+    std::string reason;
+    std::string text;
+  };
+
+  Batch rows;
+  std::vector<Drop> dropped;
+  InOrder count;
+};
+// Comes between the parsing and the sink, on many threads.
+using Clean = std::function<Cleaned(const Batch&)>;
+
 // Gives `sink` batches of `wanted`, which are some of the set's columns. `ledger` is null for a SOURCE. Throws a
 // Misfit if the set's plan does not hold them.
-ReadCounts read_files(const FileSet& set, const Schema& wanted, const Sink& sink, Ledger* ledger, Job& job);
+ReadCounts read_files(const FileSet& set, const Schema& wanted, const Sink& sink, Ledger* ledger, Job& job,
+                      const Clean& clean = {});
 
 }  // namespace footfall

@@ -13,19 +13,26 @@ const Schema& rejects_schema() {
   return schema;
 }
 
+Batch reject_rows(const std::string& file, uint64_t lines_before, std::span<const Reject> rejects) {
+  SmallTable table(rejects_schema());
+  for (const Reject& reject : rejects) {
+    const auto line = reject.line == kUnknownLine ? SmallTable::Cell() : lines_before + reject.line + 1;
+    table.add({file, line, reject.reason, reject.text});
+  }
+  return table.batch();
+}
+
 Batch RejectLog::add(const std::string& file, uint64_t lines_before, std::span<const Reject> rejects) {
   constexpr uint64_t kReasonsShown = 3;
-  SmallTable table(rejects_schema());
   for (const Reject& reject : rejects) {
     const uint64_t line = lines_before + reject.line + 1;
     if (count_++ < kReasonsShown) {
       first_reasons_ += fmt::format("\n  {}, line {}: {}\n    {}", excerpt(file, 1000), line,
                                     excerpt(reject.reason, 1000), excerpt(reject.text));
     }
-    table.add({file, line, reject.reason, reject.text});
   }
   if (strict_ && count_ > 0) throw Error("A line could not be read, and --strict allows none.{}", first_reasons_);
-  return table.batch();
+  return reject_rows(file, lines_before, rejects);
 }
 
 void RejectLog::check_share(uint64_t rows, bool is_log) const {

@@ -12,12 +12,16 @@ namespace footfall {
 // file, line, reason, text.
 const Schema& rejects_schema();
 
+constexpr int64_t kUnknownLine = -1;
+// `lines_before` is the number of the file's lines before the block.
+Batch reject_rows(const std::string& file, uint64_t lines_before, std::span<const Reject> rejects);
+
 class RejectLog {
  public:
   // With `strict`, the first reject is an Error.
   explicit RejectLog(bool strict) : strict_(strict) {}
 
-  // `lines_before` is the number of the file's lines before the block. Returns the rejects as rows.
+  // Returns reject_rows().
   Batch add(const std::string& file, uint64_t lines_before, std::span<const Reject> rejects);
 
   uint64_t count() const { return count_; }

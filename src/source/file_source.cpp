@@ -8,11 +8,13 @@
 
 namespace footfall {
 
-FileSource::FileSource(FileSet files, const View& view, const std::shared_ptr<const Snapshot>& snapshot,
-                       Database& database, Job& job)
-    : Source(files.files.size() == 1 ? excerpt(files.files[0].path, 1000) : "The input", *files.schema, files.roles,
-             view, job),
-      files_(std::move(files)) {
+FileSource::FileSource(FileSet files, std::unique_ptr<Cleaner> cleaner, const View& view,
+                       const std::shared_ptr<const Snapshot>& snapshot, Database& database, Job& job)
+    : Source(files.files.size() == 1 ? excerpt(files.files[0].path, 1000) : "The input",
+             cleaner ? *cleaner->schema() : *files.schema,
+             cleaner ? files.roles.within(*cleaner->schema()) : files.roles, view, job),
+      files_(std::move(files)),
+      cleaner_(std::move(cleaner)) {
   for (const std::string& condition : view.conditions) {
     filters_.push_back(std::make_unique<RowFilter>(database, snapshot, schema_, roles_, condition, job));
   }
@@ -21,7 +23,7 @@ FileSource::FileSource(FileSet files, const View& view, const std::shared_ptr<co
 ReadCounts FileSource::read(const Names& columns, const Sink& sink, Ledger* ledger) {
   Names needed = columns;
   for (const auto& condition : filters_) needed = with_names(std::move(needed), condition->columns());
-  const Schema parsed = select_fields(*files_.schema, needed);
+  const Schema parsed = select_fields(cleaner_ ? *cleaner_->schema() : *files_.schema, needed);
   const bool converts = !parsed->Equals(*select_fields(*schema_, needed));
   const Schema wanted = select_fields(*schema_, columns);
   const auto narrow = [&](Batch batch) {
@@ -29,7 +31,11 @@ ReadCounts FileSource::read(const Names& columns, const Sink& sink, Ledger* ledg
     for (const auto& condition : filters_) batch = filter(batch, condition->matches(batch));
     return sink(conform(batch, wanted));
   };
-  return read_files(files_, parsed, narrow, ledger, job_);
+  if (!cleaner_) return read_files(files_, parsed, narrow, ledger, job_);
+  ReadCounts counts =
+      read_files(files_, cleaner_->fields(), narrow, ledger, job_, std::bind_front(&Cleaner::clean, cleaner_.get()));
+  if (const std::string report = cleaner_->report(); !report.empty() && counts.files > 0) job_.say(report);
+  return counts;
 }
 
 Rows FileSource::rows(const Names& columns) {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "read/read_files.h"
+#include "recipe/cleaner.h"
 #include "source/source.h"
 #include "sql/row_filter.h"
 
@@ -12,9 +12,9 @@ namespace footfall {
 
 class FileSource : public Source {
  public:
-  // The conditions' subqueries see the snapshot.
-  FileSource(FileSet files, const View& view, const std::shared_ptr<const Snapshot>& snapshot, Database& database,
-             Job& job);
+  // The cleaner, which may be null, comes before the conditions. Their subqueries see the snapshot.
+  FileSource(FileSet files, std::unique_ptr<Cleaner> cleaner, const View& view,
+             const std::shared_ptr<const Snapshot>& snapshot, Database& database, Job& job);
 
   // Says how many lines were rejected, since nothing keeps them.
   Rows rows(const Names& columns) override;
@@ -22,6 +22,7 @@ class FileSource : public Source {
 
  private:
   FileSet files_;
+  std::unique_ptr<Cleaner> cleaner_;
   std::vector<std::unique_ptr<RowFilter>> filters_;
 };
 

@@ -14,6 +14,7 @@ namespace {
 
 constexpr size_t kCommonest = 3;
 constexpr size_t kLongestCommonValue = 40;
+constexpr size_t kMostValuesForAdvice = 1'000'000;
 
 // One pass over a column, as pairs of a value and a count.
 class Summary {
@@ -45,6 +46,13 @@ class Summary {
     return dynamic_cast<const arrow::StringArray&>(*values).GetString(row);
   }
 
+  bool shows_any(const std::function<bool(std::string_view)>& wanted) const {
+    for (int64_t row = 0; row < pairs_->num_rows(); ++row) {
+      if (text(row).transform(wanted).value_or(false)) return true;
+    }
+    return false;
+  }
+
   std::optional<std::string> commonest() const {
     std::optional<std::string> list;
     for (int64_t row = kFirstCommonest; row < pairs_->num_rows(); ++row) {
@@ -66,7 +74,8 @@ std::optional<std::string> role_of(const std::string& column, const Roles& roles
 
 }  // namespace
 
-Rows describe_table(Database& database, const std::shared_ptr<const Snapshot>& snapshot, const Table& table, Job& job) {
+Rows describe_table(Database& database, const std::shared_ptr<const Snapshot>& snapshot, const Table& table,
+                    const Advice& advice, Job& job) {
   const arrow::FieldVector& fields = table.schema->fields();
   std::vector<Summary> summaries;
   for (const auto& field : fields) {
@@ -88,6 +97,16 @@ Rows describe_table(Database& database, const std::shared_ptr<const Snapshot>& s
     return builder.finish();
   };
   const Type text = arrow::utf8();
+  const auto recipe_line = [&](size_t i) -> std::optional<std::string> {
+    const std::string& name = fields[i]->name();
+    if (!fields[i]->type()->Equals(*text) || name == table.roles.id || !summaries[i].shows_any(advice.is_promising)) {
+      return std::nullopt;
+    }
+    const std::string query =
+        fmt::format("SELECT {0}, count(*) FROM {1} WHERE {0} IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT {2}",
+                    quote_name(name), quote_name(table.name), kMostValuesForAdvice);
+    return advice.recipe_line(name, collect_one(database.query(snapshot, query, job)));
+  };
   const Schema schema = arrow::schema({{"column", text},
                                        {"type", text},
                                        {"role", text},
@@ -95,7 +114,8 @@ Rows describe_table(Database& database, const std::shared_ptr<const Snapshot>& s
                                        {"distinct", arrow::int64()},
                                        {"min", text},
                                        {"max", text},
-                                       {"commonest", text}});
+                                       {"commonest", text},
+                                       {"recipe", text}});
   return rows_of(arrow::RecordBatch::Make(
       schema, static_cast<int64_t>(fields.size()),
       {texts([&](size_t i) { return fields[i]->name(); }),
@@ -103,7 +123,7 @@ Rows describe_table(Database& database, const std::shared_ptr<const Snapshot>& s
        texts([&](size_t i) { return role_of(fields[i]->name(), table.roles); }), counts(Summary::kMinAndNulls),
        counts(Summary::kMaxAndDistinct), texts([&](size_t i) { return summaries[i].text(Summary::kMinAndNulls); }),
        texts([&](size_t i) { return summaries[i].text(Summary::kMaxAndDistinct); }),
-       texts([&](size_t i) { return summaries[i].commonest(); })}));
+       texts([&](size_t i) { return summaries[i].commonest(); }), texts(recipe_line)}));
 }
 
 }  // namespace footfall

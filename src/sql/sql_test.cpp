@@ -347,14 +347,15 @@ TEST_F(Sql, TakesItsLimitsFromTheJob) {
 }
 
 TEST_F(Sql, DescribesColumns) {
-  EXPECT_EQ(cells(describe_table(database, snapshot, manifest.table("hits"), job)),
-            "client,VARCHAR,id,1,4,007,8,7 (2), 007 (1), 10.0.0.1 (1) "
+  const Advice advice{.is_promising = [](auto) { return true; }, .recipe_line = [](auto& name, auto&) { return name; }};
+  EXPECT_EQ(cells(describe_table(database, snapshot, manifest.table("hits"), advice, job)),
+            "client,VARCHAR,id,1,4,007,8,7 (2), 007 (1), 10.0.0.1 (1),null "
             "time,TIMESTAMPTZ,time,0,6,1970-01-01T00:00:01Z,1970-01-01T00:00:06Z,"
-            "1970-01-01T00:00:01Z (1), 1970-01-01T00:00:02Z (1), 1970-01-01T00:00:03Z (1) "
-            "n,BIGINT,null,0,6,1,6,1 (1), 2 (1), 3 (1)");
+            "1970-01-01T00:00:01Z (1), 1970-01-01T00:00:02Z (1), 1970-01-01T00:00:03Z (1),null "
+            "n,BIGINT,null,0,6,1,6,1 (1), 2 (1), 3 (1),null");
   add_table("t", {}, {"SELECT NULL::INTEGER AS v, unnest([10, 9]) AS n"});
-  EXPECT_EQ(cells(describe_table(database, snapshot, manifest.table("t"), job)),
-            "v,INTEGER,null,2,0,null,null,null n,INTEGER,null,0,2,9,10,9 (1), 10 (1)");
+  EXPECT_EQ(cells(describe_table(database, snapshot, manifest.table("t"), advice, job)),
+            "v,INTEGER,null,2,0,null,null,null,null n,INTEGER,null,0,2,9,10,9 (1), 10 (1),null");
 }
 
 TEST(Tokens, SplitOnlyAtRealSemicolons) {

@@ -139,7 +139,7 @@ class BlockRows {
   void hand_over(size_t rows) {
     Cells cells{.text = splitter_.cell_text(),
                 .stride = width_,
-                .first_row = records_.add_rows(rows),
+                .first_row = records_.add_rows({lines_.data(), rows}),
                 .lines = {lines_.data(), rows}};
     for (size_t i = 0; i < width_; ++i) {
       cells.spans = row_at(0) + i;

@@ -31,6 +31,7 @@ std::optional<DecimalMark> usual_mark(const Survey& survey, const PlanTerms& ter
 
 std::set<std::string> text_columns(const PlanTerms& terms) {
   std::set<std::string> names{lower_case(terms.roles.id)};
+  for (const std::string& name : terms.text_columns) names.insert(lower_case(name));
   if (const auto given = terms.options.find("text"); given != terms.options.end()) {
     for (const std::string_view name : split(given->second, ',')) names.insert(lower_case(trim(name)));
   }

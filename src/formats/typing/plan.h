@@ -16,6 +16,8 @@ struct PlanTerms {
   // Null if there is no table.
   Schema stored;
   bool implies_decimal_point = true;
+  // Beside those of the option.
+  Names text_columns;
 };
 
 class Plan {

@@ -119,11 +119,20 @@ class RecordSink : public Interface {
 
   // Returns the row of the first.
   size_t add_rows(size_t count) { return (rows_ += count) - count; }
-  Record add_record(int64_t line) { return {.row = add_rows(1), .line = line}; }
+  size_t add_rows(std::span<const uint32_t> their_lines) {
+    if (lines != nullptr) lines->append_range(their_lines);
+    return add_rows(their_lines.size());
+  }
+  Record add_record(int64_t line) {
+    if (lines != nullptr) lines->push_back(line);
+    return {.row = add_rows(1), .line = line};
+  }
   size_t rows() const { return rows_; }
 
   // For a format to keep what it has learnt, such as the columns of its keys, from one small file to the next.
   std::unique_ptr<Interface> memo;
+  // If set, gets the line of each record.
+  std::vector<int64_t>* lines = nullptr;
 
  private:
   size_t rows_ = 0;
