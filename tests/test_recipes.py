@@ -54,7 +54,7 @@ CONVERSIONS = [
     ('as = "text"', {"007": "007", "9.500": "9.500"}),
     ('trim = true, case = "title"', {"\u00a0bmw   MOTORRAD ": "Bmw Motorrad", "ΟΔΟΣ": "Οδος", "\u00a0": None}),
     ('case = "upper"', {"škoda": "ŠKODA"}),
-    ("lookalikes = true", {"Εnduro": "Enduro", "Hоnda ΚΑΙ Αλλο": "Honda ΚΑΙ Αλλο"}),
+    ("lookalikes = true", {"Εnduro": "Enduro", "Hоnda ΚΑΙ Αλλο": "Honda ΚΑΙ Αλλο"}),  # noqa: RUF001
     ('null = ["unknown", 999]', {"Unknown": None, "999": None, "x": "x"}),
     ("null = -1", {"-1": None, "4": "4"}),
     ("""sql = "split_part(v, '|', 2)", as = "money" """, {"a|€2.300": "2300.00", "b": None}),

@@ -65,10 +65,8 @@ std::optional<Amount> split_amount(std::string_view text) {
   size_t start = std::ranges::find_if(text, is_digit) - text.begin();
   if (start == text.size()) return std::nullopt;
   // The point of ".5" and "$.50", but not that of "Rs.500".
-  if (start > 0 && text[start - 1] == '.' &&
-      !(start > 1 && is_currency(text.substr(0, start)) && text[start - 2] >= 'A')) {
-    --start;
-  }
+  const bool ends_name = start > 1 && text[start - 2] >= 'A' && is_currency(text.substr(0, start));
+  if (start > 0 && text[start - 1] == '.' && !ends_name) --start;
   std::string_view before = without_spaces(text.substr(0, start));
   if (before.ends_with('-') && !amount.negative) {
     amount.negative = true;
@@ -76,7 +74,9 @@ std::optional<Amount> split_amount(std::string_view text) {
   }
   amount.numeral = text.substr(start, numeral_length(text.substr(start)));
   std::string_view after = without_spaces(text.substr(start + amount.numeral.size()));
-  for (const std::string_view no_cents : {",--", ".--", ",-", ".-", ",–", ".–"}) take_prefix(after, no_cents);
+  if (after.starts_with(',') || after.starts_with('.')) {
+    for (const std::string_view no_cents : {",--", ".--", ",-", ".-", ",–", ".–"}) take_prefix(after, no_cents);
+  }
 
   if (!may_be_unit(after) || (!before.empty() && !is_currency(before))) return std::nullopt;
   if (!before.empty() && !after.empty() && !is_currency(after)) return std::nullopt;

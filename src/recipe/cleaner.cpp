@@ -180,6 +180,7 @@ void Cleaner::survey(const std::vector<const ColumnMaker*>& makers, size_t settl
     std::vector<ColumnTally> unused(settled);
     const Batch scope = with_columns(batch, unused);
     std::vector<InOrder> steps;
+    steps.reserve(makers.size());
     for (const ColumnMaker* maker : makers)
       steps.push_back(at(maker->recipe().place, [&] { return maker->survey(scope); }));
     return [steps] { std::ranges::for_each(steps, &InOrder::operator()); };
@@ -231,7 +232,7 @@ void Cleaner::drop_rows(const Batch& scope, Cleaned& cleaned, std::span<uint64_t
   BoolBuilder gone(scope->num_rows());
   for (int64_t row = 0; row < scope->num_rows(); ++row) {
     const size_t rule =
-        std::ranges::find_if(meets, [&](const auto& met) { return (*met)[row] == true; }) - meets.begin();
+        std::ranges::find_if(meets, [&](const auto& met) { return (*met)[row].value_or(false); }) - meets.begin();
     kept.add(rule == meets.size());
     gone.add(rule < meets.size());
     if (rule == meets.size()) continue;

@@ -41,7 +41,7 @@ std::optional<Moment> read_usual(std::string_view text, DateOrder order) {
 
 class DateConversion : public Conversion {
  public:
-  explicit DateConversion(const ColumnRecipe& column) : column_(column) {}
+  explicit DateConversion(ColumnRecipe column) : column_(std::move(column)) {}
 
   bool needs_survey() const override { return !column_.order && column_.format.empty(); }
 
