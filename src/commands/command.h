@@ -27,6 +27,8 @@ struct Parameter {
   bool positional = false;
   bool required = false;
   bool repeats = false;
+  // An option with which a required parameter may be left out.
+  std::string unless;
 
   bool is_flag() const { return value.empty(); }
 };

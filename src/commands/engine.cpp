@@ -16,7 +16,7 @@ Arguments complete(const Command& command, Arguments arguments) {
     const auto given = arguments.find(parameter.name);
     const std::string shown = parameter.positional ? parameter.value : "--" + parameter.name;
     if (given == arguments.end()) {
-      if (parameter.required) {
+      if (parameter.required && !arguments.contains(parameter.unless)) {
         throw UsageError("{} needs {}. For example: footfall {}", command.name, shown, command.examples.front());
       }
       if (!parameter.fallback.empty()) arguments[parameter.name] = {parameter.fallback};

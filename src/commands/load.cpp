@@ -15,7 +15,8 @@ namespace {
 Names remembered_options() {
   Names names{std::string(kRecipeText), "columns"};
   for (const Parameter& parameter : source_options()) {
-    if (parameter.name != "strict" && parameter.name != "force") names.push_back(parameter.name);
+    if (parameter.name != "strict" && parameter.name != "force" && parameter.name != "files-from")
+      names.push_back(parameter.name);
   }
   return names;
 }
@@ -120,10 +121,11 @@ Command load_command() {
           Parameters{table_parameter("The table, which is made if there is none."),
                      {.name = "files",
                       .value = "FILE",
-                      .help = "Files, folders, or - for standard input.",
+                      .help = "Files, folders, archives, or - for standard input.",
                       .positional = true,
                       .required = true,
-                      .repeats = true},
+                      .repeats = true,
+                      .unless = "files-from"},
                      {.name = "replace", .help = "Start the table again, with these files and options alone."},
                      {.name = "columns", .value = "COL,...", .help = "Keep only these columns, the id and the time."}} +
           source_options(),

@@ -1,5 +1,6 @@
 #include "commands/sources.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/text.h"
@@ -98,10 +99,11 @@ const Table& table_named(const Snapshot& snapshot, const std::string& name) {
 Parameter source_parameter() {
   return {.name = "source",
           .value = "SOURCE",
-          .help = "A table, or files and folders (anything with a / or a dot), or - for standard input.",
+          .help = "A table, or files, folders and archives (anything with a / or a dot), or - for standard input.",
           .positional = true,
           .required = true,
-          .repeats = true};
+          .repeats = true,
+          .unless = "files-from"};
 }
 
 Parameter table_parameter(std::string help) {
@@ -115,7 +117,10 @@ Parameters role_parameters() {
 
 Parameters source_options() {
   return Parameters{{.name = "where", .value = "CONDITION", .help = "Only the rows for which this SQL is true."},
-                    {.name = "humans", .help = "Only a log's pages that were not asked for by a bot."}} +
+                    {.name = "humans", .help = "Only a log's pages that were not asked for by a bot."},
+                    {.name = "files-from",
+                     .value = "LIST",
+                     .help = "Read the files in this list, one path a line; - for standard input."}} +
          role_parameters() + file_parameters();
 }
 
@@ -137,7 +142,13 @@ FileSet find_files(const Call& call, const Names& files, bool skip_repeats, cons
   options.skip_repeats &= skip_repeats;
   options.stored = stored;
   if (const auto recipe = recipe_of(call)) options = options_for_fields(*recipe, std::move(options));
-  return {files, std::move(options), call.job};
+  Names paths = files;
+  if (call.has("files-from")) {
+    if (call.text("files-from") == kStandardInput && std::ranges::contains(files, kStandardInput))
+      throw UsageError("Standard input can't hold both the list for --files-from and a file.");
+    paths.append_range(read_path_list(call.text("files-from"), call.job));
+  }
+  return {paths, std::move(options), call.job};
 }
 
 std::shared_ptr<FileSource> open_files(const Call& call, FileSet set) {
@@ -159,6 +170,8 @@ std::shared_ptr<Source> open_source(const Call& call, const Names& source) {
     set.survey_all(call.job);
     return open_files(whole, std::move(set));
   }
+  if (call.has("files-from"))
+    throw UsageError("--files-from names the files to read, so leave out the table '{}'.", excerpt(source[0]));
   const auto snapshot = call.store.snapshot();
   const Table& table = table_named(*snapshot, source[0]);
   for (const Parameter& parameter : file_parameters()) {

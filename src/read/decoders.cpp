@@ -1,6 +1,5 @@
 #include "read/decoders.h"
 
-#include <bzlib.h>
 #include <iconv.h>
 #include <isa-l/igzip_lib.h>
 #include <lzma.h>
@@ -11,24 +10,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "read/bzip2.h"
 
 namespace footfall {
 namespace {
 
 using namespace std::string_view_literals;
-
-// isa-l, bzip2 and xz share zlib's way of naming their buffers.
-template <typename Stream, typename Decode>
-auto with_buffers(Stream& stream, std::string_view& in, std::span<char>& out, const Decode& decode) {
-  stream.next_in = reinterpret_cast<decltype(stream.next_in)>(const_cast<char*>(in.data()));
-  stream.avail_in = in.size();
-  stream.next_out = reinterpret_cast<decltype(stream.next_out)>(out.data());
-  stream.avail_out = out.size();
-  const auto status = decode(&stream);
-  in.remove_prefix(in.size() - stream.avail_in);
-  out = out.last(stream.avail_out);
-  return status;
-}
 
 // A file of members that the library decodes one at a time. Zeros may pad them, as on a tape.
 class MemberDecoder : public Decoder {
@@ -62,24 +49,6 @@ class Gzip : public MemberDecoder {
   }
 
   inflate_state state_{};
-};
-
-class Bzip2 : public MemberDecoder {
- public:
-  ~Bzip2() override { BZ2_bzDecompressEnd(&stream_); }
-
- private:
-  void start_member() override {
-    BZ2_bzDecompressEnd(&stream_);
-    if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
-  }
-  bool decode(std::string_view& in, std::span<char>& out) override {
-    const int status = with_buffers(stream_, in, out, BZ2_bzDecompress);
-    if (status < 0) throw Error("its bzip2 data is damaged");
-    return status == BZ_STREAM_END;
-  }
-
-  bz_stream stream_{};
 };
 
 class Xz : public MemberDecoder {
@@ -160,7 +129,7 @@ std::unique_ptr<Decoder> decompressor_for(std::string_view start) {
   if (start.size() < 4) return nullptr;
   const std::string_view after = start.substr(4);
   if (start.starts_with("BZh") && (after.starts_with("1AY&SY") || after.starts_with("\x17rE8P\x90") || after.empty())) {
-    return std::make_unique<Bzip2>();
+    return bzip2_decoder();
   }
   const bool is_skippable_frame = (start[0] & 0xf0) == 0x50 && start.substr(1, 3) == "\x2a\x4d\x18";
   if (start.starts_with("\x28\xb5\x2f\xfd") || is_skippable_frame) return std::make_unique<Zstd>();

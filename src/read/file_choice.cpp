@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "formats/formats.h"
 #include "formats/json/json.h"
-#include "read/paths.h"
 #include "read/reject_log.h"
 #include "read/repeats.h"
 
@@ -28,10 +27,11 @@ struct Sighting {
 using Sightings = std::vector<Sighting>;
 
 // `room` is how many more bytes of small files may be kept, which saves opening them again.
-Sighting look_at(const InputPath& path, const ReadOptions& options, std::atomic<int64_t>& room, Job& job) {
-  const auto input = std::make_shared<Input>(path.path, options.encoding, job);
+Sighting look_at(const InputPath& path, const std::shared_ptr<Input>& input, const ReadOptions& options,
+                 std::atomic<int64_t>& room) {
   const std::string_view head = input->peek();
   Sighting sighting{.file = {.path = path.path,
+                             .member = path.member,
                              .name = input->name(),
                              .size = input->size(),
                              .start = std::string(head.substr(0, kComparedStart))},
@@ -62,7 +62,7 @@ void check_readable(const InputFile& file, std::string_view head) {
 
 void open_as(const FormatKind& kind, bool is_last_resort, InputFile& file, const ReadOptions& options, Job& job) {
   auto input = file.pipe;
-  if (!input && !file.content) input = std::make_shared<Input>(file.path, options.encoding, job);
+  if (!input && !file.content) input = file.open(options.encoding, job);
   const FileStart start{.path = file.pipe ? "" : file.path, .head = input ? input->peek() : file.content->bytes};
   if (kind.open != nullptr) {
     file.typed = kind.open(start, options.format_options, job);
@@ -135,8 +135,8 @@ void drop_copies(Sightings& sightings, const std::string& encoding, Job& job) {
   std::vector<FileToCompare> files;
   std::vector<Sighting*> owners;
   for (Sighting& sighting : sightings) {
-    if (sighting.file.pipe) continue;
-    files.push_back({.path = sighting.file.path, .start = sighting.file.start});
+    if (sighting.file.is_piped()) continue;
+    files.push_back({.path = sighting.file.path, .member = sighting.file.member, .start = sighting.file.start});
     owners.push_back(&sighting);
   }
   const auto originals = find_copies(files, encoding, job);
@@ -152,22 +152,15 @@ void drop_copies(Sightings& sightings, const std::string& encoding, Job& job) {
 
 }  // namespace
 
-void say_skipped(const Names& paths, std::string_view why, Job& job) {
-  if (paths.empty()) return;
-  constexpr size_t kMostNamed = 5;
-  std::string names;
-  for (size_t i = 0; i < std::min(paths.size(), kMostNamed); ++i)
-    names += (i > 0 ? ", " : "") + excerpt(paths[i], 1000);
-  job.say(fmt::format("Skipped {} {}: {}{}", count_of(paths.size(), "file"), why, names,
-                      paths.size() > kMostNamed ? ", ..." : "."));
-}
-
 FileChoice choose_files(const Names& arguments, const ReadOptions& options, Job& job) {
   const FormatKind* told = options.format.empty() ? nullptr : &format_named(options.format);
-  const std::vector<InputPath> paths = list_inputs(arguments);
-  Sightings sightings(paths.size());
+  Sightings sightings;
   std::atomic<int64_t> room = static_cast<int64_t>(job.memory() / 8);
-  parallel_for(paths.size(), [&](size_t i) { sightings[i] = look_at(paths[i], options, room, job); });
+  walk_files(
+      arguments, options.encoding, job, [&](const InputPath& path, const std::shared_ptr<Input>& input) -> InOrder {
+        return
+            [&sightings, seen = look_at(path, input, options, room)] mutable { sightings.push_back(std::move(seen)); };
+      });
 
   const FormatKind* usual = told != nullptr ? told : usual_kind(sightings);
   const bool any_usual = usual != nullptr && std::ranges::any_of(sightings, [&](const Sighting& sighting) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "read/input_file.h"
+#include "read/walk.h"
 
 namespace footfall {
 
@@ -32,7 +33,5 @@ struct FileChoice {
 // Leaves out, and says so: files in a folder that no format knows or that are not in the format of most, and copies of
 // another in the set. Throws if a folder's files are different tables. If all are empty, one of them stays.
 FileChoice choose_files(const Names& arguments, const ReadOptions& options, Job& job);
-
-void say_skipped(const Names& paths, std::string_view why, Job& job);
 
 }  // namespace footfall

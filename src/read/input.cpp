@@ -1,5 +1,6 @@
 #include "read/input.h"
 
+#include <arrow/buffer.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <cstring>
 
 #include "base/descriptor.h"
@@ -14,6 +16,7 @@
 #include "formats/format.h"
 #include "read/decoders.h"
 #include "rows/builders.h"
+#include "rows/spill.h"
 
 namespace footfall {
 namespace {
@@ -29,7 +32,32 @@ std::string marked_encoding(std::string_view start) {
   return {};
 }
 
+bool is_tar(std::string_view start) {
+  const std::string_view header = start.substr(0, 512);
+  if (header.size() < 265) return false;
+  if (header.substr(257, 6) == "ustar\0"sv || header.substr(257, 8) == "ustar  \0"sv) return true;
+  // The oldest kind has no mark but its checksum: of the header with spaces in the sum's place.
+  if (header.size() < 512 || header.back() != '\0') return false;
+  const std::string_view field = header.substr(148, 8);
+  const std::string_view digits = trim(field);
+  unsigned sum = 0;
+  std::from_chars(digits.begin(), digits.end(), sum, 8);
+  for (const uint8_t byte : field) sum += byte - ' ';
+  for (const uint8_t byte : header) sum -= byte;
+  return sum == 0;
+}
+
+Packing packing_of(std::string_view start) {
+  // An entry, the end of an empty archive, or the mark of one that might have been split.
+  if (start.starts_with("PK\3\4") || start.starts_with("PK\5\6") || start.starts_with("PK\7\10")) return Packing::kZip;
+  return is_tar(start) ? Packing::kTar : Packing::kNone;
+}
+
 }  // namespace
+
+void throw_ends_early(const std::string& name) {
+  throw Error("{} ends early, as a broken download or a file still being written does. Get the whole file.", name);
+}
 
 // Bytes with a look-ahead.
 class Input::Stream : public Interface {
@@ -87,28 +115,71 @@ class Input::Stream : public Interface {
   bool ended_ = false;
 };
 
+// The bytes as they are stored.
 class Input::Raw : public Stream {
  public:
-  Raw(const std::string& path, Job& job) : file_(open(path)), job_(job) {
-    struct stat status{};
-    if (::fstat(file_.number(), &status) != 0) throw_system_error("read", file_.name());
-    is_file = path != kStandardInput && S_ISREG(status.st_mode);
-    size = status.st_size;
-  }
-
-  const std::string& name() const { return file_.name(); }
-
   void rewind() {
-    if (::lseek(file_.number(), 0, SEEK_SET) != 0) throw_system_error("read", name());
+    seek_start();
     position = 0;
     forget();
   }
 
-  bool is_file = false;
+  std::string name;
+  bool is_file = true;
   uint64_t size = 0;
   uint64_t position = 0;
 
  private:
+  virtual void seek_start() = 0;
+};
+
+class Input::Held : public Raw {
+ public:
+  Held(const std::string& path, std::shared_ptr<const Member> member, Job& job)
+      : member_(std::move(member)), job_(job) {
+    name = escape_invalid_utf8(path);
+    size = member_->size;
+  }
+
+ private:
+  void seek_start() override { piece_ = offset_ = 0; }
+
+  size_t fill(std::span<char> out) override {
+    job_.stop_if_cancelled();
+    if (piece_ == member_->pieces.size()) return 0;
+    const arrow::Buffer& piece = *member_->pieces[piece_];
+    const size_t count = std::string_view(piece).copy(out.data(), out.size(), offset_);
+    position += count;
+    offset_ += count;
+    if (std::cmp_equal(offset_, piece.size())) {
+      Spill::rest(piece);
+      ++piece_;
+      offset_ = 0;
+    }
+    return count;
+  }
+
+  std::shared_ptr<const Member> member_;
+  Job& job_;
+  size_t piece_ = 0;
+  size_t offset_ = 0;
+};
+
+class Input::File : public Raw {
+ public:
+  File(const std::string& path, Job& job) : file_(open(path)), job_(job) {
+    name = file_.name();
+    struct stat status{};
+    if (::fstat(file_.number(), &status) != 0) throw_system_error("read", name);
+    is_file = path != kStandardInput && S_ISREG(status.st_mode);
+    size = status.st_size;
+  }
+
+ private:
+  void seek_start() override {
+    if (::lseek(file_.number(), 0, SEEK_SET) != 0) throw_system_error("read", name);
+  }
+
   static Descriptor open(const std::string& path) {
     std::string name = path == kStandardInput ? "standard input" : escape_invalid_utf8(path);
     return {path == kStandardInput ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC), std::move(name)};
@@ -126,7 +197,7 @@ class Input::Raw : public Stream {
         position += count;
         return count;
       }
-      if (errno != EINTR && errno != EAGAIN) throw_system_error("read", name());
+      if (errno != EINTR && errno != EAGAIN) throw_system_error("read", name);
     }
   }
 
@@ -156,10 +227,7 @@ class Input::Decoded : public Stream {
       if (room.size() < out.size()) return out.size() - room.size();
       if (in.size() < offered.size()) continue;
       if (complete && offered.empty()) return 0;
-      if (!complete) {
-        throw Error("{} ends early, as a broken download or a file still being written does. Get the whole file.",
-                    name_);
-      }
+      if (!complete) throw_ends_early(name_);
     }
   }
 
@@ -168,8 +236,13 @@ class Input::Decoded : public Stream {
   std::string name_;
 };
 
-Input::Input(const std::string& path, std::string encoding, Job& job)
-    : encoding_(std::move(encoding)), raw_(std::make_unique<Raw>(path, job)) {
+Input::Input(const std::string& path, std::string encoding, Job& job, std::shared_ptr<const Member> member)
+    : encoding_(std::move(encoding)) {
+  if (member) {
+    raw_ = std::make_unique<Held>(path, std::move(member), job);
+  } else {
+    raw_ = std::make_unique<File>(path, job);
+  }
   decode();
 }
 
@@ -188,6 +261,9 @@ void Input::decode() {
     add(std::move(decompressor));
   }
 
+  packing_ = packing_of(top_->peek());
+  if (packing_ != Packing::kNone) return;
+
   const std::string marked = marked_encoding(top_->peek());
   if (marked == "UTF-8") {
     top_->skip(3);
@@ -203,7 +279,7 @@ void Input::decode() {
   }
 }
 
-const std::string& Input::name() const { return raw_->name(); }
+const std::string& Input::name() const { return raw_->name; }
 bool Input::is_file() const { return raw_->is_file; }
 uint64_t Input::size() const { return raw_->size; }
 uint64_t Input::position() const { return raw_->position; }

@@ -1,4 +1,5 @@
-// The bytes of one file or of standard input, decompressed and in UTF-8. For one thread at a time.
+// The bytes of one file, of an archive's member or of standard input, decompressed and in UTF-8. For one thread at a
+// time.
 #pragma once
 
 #include <cstdint>
@@ -9,16 +10,31 @@
 #include <vector>
 
 #include "base/job.h"
+#include "rows/batch.h"
 
 namespace footfall {
 
 constexpr std::string_view kStandardInput = "-";
 
+// The bytes of a file that came out of an archive, from a Spill.
+struct Member {
+  std::vector<std::shared_ptr<arrow::Buffer>> pieces;
+  uint64_t size = 0;
+  // The number of archives around it.
+  int depth = 0;
+  // The outermost came through a pipe.
+  bool piped = false;
+};
+
+enum class Packing : uint8_t { kNone, kZip, kTar };
+
+[[noreturn]] void throw_ends_early(const std::string& name);
+
 class Input {
  public:
   // A byte-order mark decides the encoding. Without one it is `encoding`, and if that is empty the bytes stay as
-  // they are.
-  Input(const std::string& path, std::string encoding, Job& job);
+  // they are, as an archive's always do. With a `member`, the path is only its name.
+  Input(const std::string& path, std::string encoding, Job& job, std::shared_ptr<const Member> member = nullptr);
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
   ~Input();
@@ -27,6 +43,8 @@ class Input {
   const std::string& name() const;
   // False for standard input and pipes, which can be read only once.
   bool is_file() const;
+  // Which kind of archive it is, once decompressed.
+  Packing packing() const { return packing_; }
   // Of the file as it lies on disk, for progress.
   uint64_t size() const;
   uint64_t position() const;
@@ -41,6 +59,8 @@ class Input {
  private:
   class Stream;
   class Raw;
+  class File;
+  class Held;
   class Decoded;
 
   void decode();
@@ -50,6 +70,7 @@ class Input {
   // Each decoder reads the stream before it.
   std::vector<std::unique_ptr<Stream>> decoded_;
   Stream* top_ = nullptr;
+  Packing packing_ = Packing::kNone;
 };
 
 }  // namespace footfall

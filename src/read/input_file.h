@@ -50,11 +50,19 @@ class Spool {
 };
 
 struct InputFile {
+  // Anew, at its start. Not for a pipe.
+  std::shared_ptr<Input> open(const std::string& encoding, Job& job) const {
+    return std::make_shared<Input>(path, encoding, job, member);
+  }
+  // Nothing that comes through a pipe is skipped as a repeat.
+  bool is_piped() const { return pipe || (member && member->piped); }
   const Framing& framing() const;
   // With its untyped reader. An Error names the file.
   BlockReport read(const FileBlock& block, RecordSink& records) const;
 
   std::string path;
+  // Set if it lies in an archive.
+  std::shared_ptr<const Member> member;
   // For messages.
   std::string name;
   // On disk. 0 for a pipe.

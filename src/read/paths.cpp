@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "read/input.h"
+#include "rows/builders.h"
 
 namespace footfall {
 namespace {
@@ -37,7 +37,63 @@ Names files_in(const fs::path& folder) {
               near ? fmt::format(" Did you mean {}?", excerpt((path.parent_path() / *near).native(), 1000)) : "");
 }
 
+// Neighbours in one archive share it, so that it is read once.
+void add_pick(InputPath archive, std::vector<InputPath>& paths) {
+  if (!paths.empty() && paths.back().path == archive.path && !paths.back().picks.empty()) {
+    paths.back().picks.append_range(archive.picks);
+  } else {
+    paths.push_back(std::move(archive));
+  }
+}
+
+std::optional<std::string> locate(std::string listed, const fs::path& list_folder) {
+  std::error_code ignored;
+  while (true) {
+    for (const fs::path& path : {fs::path(listed == kStandardInput ? "./-" : listed), list_folder / listed}) {
+      if (fs::exists(path, ignored) || path_into_file(path)) return path;
+    }
+    // A list that was made on Windows.
+    if (!listed.contains('\\')) return std::nullopt;
+    std::ranges::replace(listed, '\\', '/');
+  }
+}
+
 }  // namespace
+
+std::optional<InputPath> path_into_file(const std::string& path) {
+  for (size_t slash = path.find('/', 1); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+    std::error_code ignored;
+    const fs::file_status status = fs::status(path.substr(0, slash), ignored);
+    if (!fs::exists(status)) break;
+    if (!fs::is_directory(status)) return InputPath{.path = path.substr(0, slash), .picks = {path.substr(slash + 1)}};
+  }
+  return std::nullopt;
+}
+
+Names read_path_list(const std::string& list, Job& job) {
+  Input input(list, "", job);
+  std::string text;
+  const Bytes piece(size_t{64} << 10);
+  while (const size_t size = input.read({piece.data(), piece.size()})) text.append(piece.data(), size);
+  // As `find -print0` parts them.
+  const char separator = text.contains('\0') ? '\0' : '\n';
+  const fs::path folder = fs::path(list).parent_path();
+  Names paths;
+  size_t number = 0;
+  for (std::string_view line : split(text, separator)) {
+    ++number;
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    if (trim(line).empty()) continue;
+    auto path = locate(std::string(line), folder);
+    if (!path) {
+      throw Error("Line {} of {} names {}, and there is no such file or folder{}.", number, input.name(),
+                  excerpt(line, 1000), folder.empty() || line.starts_with('/') ? "" : " here or beside the list");
+    }
+    paths.push_back(std::move(*path));
+  }
+  if (paths.empty()) throw Error("{} names no files. --files-from takes a list with one path a line.", input.name());
+  return paths;
+}
 
 std::vector<InputPath> list_inputs(const Names& arguments) {
   if (std::ranges::count(arguments, kStandardInput) > 1)
@@ -45,7 +101,12 @@ std::vector<InputPath> list_inputs(const Names& arguments) {
   std::vector<InputPath> paths;
   for (const std::string& argument : arguments) {
     try {
-      if (argument != kStandardInput && !fs::exists(argument)) throw_missing(argument);
+      if (argument != kStandardInput && !fs::exists(argument)) {
+        auto archive = path_into_file(argument);
+        if (!archive) throw_missing(argument);
+        add_pick(std::move(*archive), paths);
+        continue;
+      }
       if (argument == kStandardInput || !fs::is_directory(argument)) {
         paths.push_back({.path = argument});
         continue;

@@ -126,13 +126,12 @@ class Reading {
       if (next_file_ > 0) bytes_before_file_ += set_.files[next_file_ - 1].size;
       const InputFile& file = set_.files[next_file_++];
       input_ = file.pipe;
-      if (!input_ && (!file.content || may_repeat_))
-        input_ = std::make_shared<Input>(file.path, set_.options.encoding, job_);
+      if (!input_ && (!file.content || may_repeat_)) input_ = file.open(set_.options.encoding, job_);
       SourcePosition position{.path = file.name, .head = head_of(file.start)};
       if (position.head.bytes == 0) continue;
       if (!file.pipe) position.path = escape_invalid_utf8((folder_ / file.path).native());
 
-      Repeat repeat = may_repeat_ && !file.pipe ? repeats_.find(*input_) : Repeat{};
+      Repeat repeat = may_repeat_ && !file.is_piped() ? repeats_.find(*input_) : Repeat{};
       if (file.whole && !repeat.entirely) repeat = {};
       if (repeat.source) position.lines = pass_over(repeat, *repeat.source);
       if (repeat.entirely) continue;

@@ -1,7 +1,6 @@
 #include "read/repeats.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <numeric>
 
 #include "rows/builders.h"
@@ -21,8 +20,8 @@ Comparison compare(std::string_view a, std::string_view b) { return {.less = a <
 
 Comparison compare(const FileToCompare& a, const FileToCompare& b, const std::string& encoding, Job& job) {
   if (a.start != b.start || a.start.size() < kComparedStart) return compare(a.start, b.start);
-  Input first(a.path, encoding, job);
-  Input second(b.path, encoding, job);
+  Input first(a.path, encoding, job, a.member);
+  Input second(b.path, encoding, job, b.member);
   const Bytes room(2 * kChunkBytes);
   for (size_t size = 4 * kComparedStart;; size = std::min(2 * size, kChunkBytes)) {
     const std::string_view left(room.data(), first.read({room.data(), size}));
@@ -126,8 +125,9 @@ std::optional<size_t> RepeatFinder::find_longer_original(Input& input, uint64_t 
     const SourcePosition& source = sources_[place];
     if (source.all.bytes <= size) continue;
     try {
-      if (!std::filesystem::is_regular_file(source.path)) throw Error("gone");
-      Input original(source.path, encoding_, job_);
+      const auto file = originals_.find(source.path);
+      if (!file) throw Error("gone");
+      Input original(file->path, encoding_, job_, file->member);
       Fingerprint seen;
       seen.advance_to(size, original);
       const bool begins_alike = seen.prefix() == copy.prefix();

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/checksum.h"
-#include "read/input.h"
+#include "read/unpacker.h"
 #include "store/manifest.h"
 
 namespace footfall {
@@ -64,11 +64,14 @@ class RepeatFinder {
   std::map<uint64_t, std::unordered_multimap<uint64_t, size_t>> by_head_;
   std::string encoding_;
   Job& job_;
+  // For earlier files that lie in archives.
+  mutable Unpacker originals_{job_};
 };
 
 // A file among several that are read together.
 struct FileToCompare {
   std::string path;
+  std::shared_ptr<const Member> member;
   // Its first kComparedStart bytes, or all of them.
   std::string start;
 };

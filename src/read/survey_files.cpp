@@ -41,7 +41,7 @@ class Surveying {
     } else if (file.spool) {
       blocks_ = file.spool->replay(/*stay_replayable=*/true);
     } else {
-      input_ = std::make_shared<Input>(file.path, encoding_, job_);
+      input_ = file.open(encoding_, job_);
       blocks_ = blocks_of(input_, *file.untyped, /*at_start=*/true);
     }
   }

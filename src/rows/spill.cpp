@@ -62,6 +62,12 @@ std::shared_ptr<arrow::Buffer> Spill::keep(const std::shared_ptr<arrow::Buffer>&
   return arrow::SliceBuffer(file_, file_->append(std::string_view(*buffer)), buffer->size());
 }
 
+void Spill::rest(const arrow::Buffer& kept) {
+  if (dynamic_cast<const File*>(kept.parent().get()) == nullptr) return;
+  const size_t into_page = kept.address() % ::getpagesize();
+  ::madvise(const_cast<uint8_t*>(kept.data()) - into_page, into_page + kept.size(), MADV_DONTNEED);
+}
+
 std::shared_ptr<arrow::ArrayData> Spill::keep(const arrow::ArrayData& column) {
   auto kept = column.Copy();
   for (auto& buffer : kept->buffers) buffer = keep(buffer);

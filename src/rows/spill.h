@@ -15,6 +15,8 @@ class Spill {
 
   std::shared_ptr<arrow::Buffer> keep(const std::shared_ptr<arrow::Buffer>& buffer);
   std::shared_ptr<arrow::ArrayData> keep(const arrow::ArrayData& column);
+  // Takes a kept buffer out of the process's memory until it is next read, if it lies in the file.
+  static void rest(const arrow::Buffer& kept);
 
  private:
   class File;
