@@ -42,11 +42,11 @@ class BlockRows {
     while (!splitter_.done()) {
       Span* cells = row_at(pending_);
       const Splitter::Row row = splitter_.next(cells);
-      const bool is_usual =
-          row.cells == width_ && !row.has_open_quote && cells[0].end > cells[0].begin && !is_header(row.text);
+      const bool starts_filled = cells[0].end > cells[0].begin && row.text[0] != ' ';
+      const bool is_usual = row.cells == width_ && starts_filled && !row.has_open_quote && !is_header(row.text);
       if (!is_usual && !mend(row, cells)) continue;
       wide_run_ = 0;
-      last_kept = row;
+      if (ends_file) last_kept = row;
       lines_[pending_++] = first_line_ + row.line;
       // The last row stays pending, as it may turn out to be a total.
       if (pending_ * width_ >= kCellsAtOnce && pending_ > 1) hand_over(pending_ - 1);
@@ -82,7 +82,7 @@ class BlockRows {
   }
 
   // Makes an unusual record a row of the usual width, if it is one at all.
-  bool mend(const Splitter::Row& row, Span* cells) {
+  bool mend(Splitter::Row row, Span* cells) {
     size_t count = row.cells;
     while (count > 0 && is_blank(cells[count - 1])) --count;
     if (count == 0) return false;

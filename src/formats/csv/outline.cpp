@@ -30,10 +30,12 @@ Look look_of(const std::string& text) {
 struct Contrast {
   // A word over numbers, a date over numbers and the like.
   size_t heading = 0;
+  // Those of them that are words.
+  size_t words = 0;
   // A number over numbers, or a word that comes again.
   size_t alike = 0;
 
-  bool is_header() const { return heading > alike || alike == 0; }
+  bool is_header() const { return words > 0 || heading > alike || alike == 0; }
 };
 
 Contrast contrast_of(SampleRows rows) {
@@ -56,6 +58,7 @@ Contrast contrast_of(SampleRows rows) {
     }
     if (different > same) {
       if (look == Look::kWord || look == Look::kYear || look == Look::kDate) ++contrast.heading;
+      if (look == Look::kWord) ++contrast.words;
     } else if (look != Look::kWord || recurs) {
       ++contrast.alike;
     }
@@ -67,21 +70,27 @@ Contrast contrast_of(SampleRows rows) {
 SampleRows without_titles(const Sample& sample) {
   const SampleRows rows = sample.rows;
   const auto is_full = [&](const SampleRow& row) {
-    const bool lacks_only_index =
-        row.cells.size() == sample.width && row.cells[0].empty() && row.filled + 1 == sample.width;
-    return (row.filled * 2 > sample.width || lacks_only_index) &&
-           !(row.text.starts_with("# ") && row.cells.size() != sample.width);
+    const bool is_whole = row.cells.size() == sample.width && sample.width > 1;
+    const bool lacks_only_index = is_whole && row.cells[0].empty() && row.filled + 1 == sample.width;
+    return (row.filled * 2 > sample.width || lacks_only_index) && (is_whole || !row.text.starts_with("# "));
   };
   size_t first = std::ranges::find_if(rows, is_full) - rows.begin();
   if (first == rows.size()) first = 0;
 
-  // A title may be half full too, like "Exported:,today", but the header after it is fuller.
+  // A title may be half full too, like "Exported:,today". The header after it is then fuller, or set apart.
   constexpr size_t kMostTitles = 30;
   for (size_t next = first + 1; next < std::min(rows.size(), first + kMostTitles); ++next) {
-    if (rows[next].filled <= rows[first].filled) continue;
-    if (const Contrast contrast = contrast_of(rows.subspan(next)); contrast.heading > 0 && contrast.alike == 0)
+    const bool is_apart = rows[next - 1].end_line < rows[next].line || rows[next - 1].text.starts_with('#');
+    if (rows[next].filled < rows[first].filled + (is_apart ? 0 : 1)) continue;
+    const Contrast contrast = contrast_of(rows.subspan(next));
+    const auto is_words = [](const SampleRow& row) { return look_of(row.cells.back()) == Look::kWord; };
+    const bool is_fuller = rows[next].filled > rows[first].filled;
+    if (contrast.heading > 0 && contrast.alike == 0 &&
+        (is_fuller || std::ranges::all_of(rows.subspan(first, next - first), is_words))) {
       first = next;
-    break;
+      break;
+    }
+    if (is_fuller) break;
   }
   // A header may name only a few of the columns.
   const bool follows_row = first > 0 && rows[first - 1].end_line == rows[first].line;
@@ -119,6 +128,17 @@ Names distinct_names(const Names& cells, Names& remarks) {
   return names;
 }
 
+// Such as ",kg,[m/s],$": short words, and only over numbers and dates.
+bool starts_with_units(SampleRows rows) {
+  const auto is_unit = [](const std::string& cell) {
+    const bool is_bracketed = cell.starts_with('[') || cell.starts_with('(');
+    return (cell.size() <= 4 || is_bracketed) && std::ranges::none_of(cell, is_digit);
+  };
+  const Names& cells = rows[0].cells;
+  const size_t words = std::ranges::count(cells, Look::kWord, look_of);
+  return cells.size() > 1 && words > 0 && std::ranges::all_of(cells, is_unit) && contrast_of(rows).heading == words;
+}
+
 void take_header(SampleRows table, Outline& outline) {
   Names cells = table[0].cells;
   while (cells.size() > 1 && cells.back().empty() && std::ranges::all_of(table, [&](const SampleRow& row) {
@@ -139,8 +159,11 @@ void take_header(SampleRows table, Outline& outline) {
   }
   outline.names = distinct_names(cells, outline.remarks);
   outline.header = table[0].text;
-  outline.preamble_bytes = table[0].end;
-  outline.preamble_lines = table[0].end_line;
+  const bool has_units = table.size() > 3 && starts_with_units(table.subspan(1));
+  if (has_units)
+    outline.remarks.push_back(fmt::format("Skipped the units below the header: '{}'.", excerpt(table[1].text)));
+  outline.preamble_bytes = table[has_units ? 1 : 0].end;
+  outline.preamble_lines = table[has_units ? 1 : 0].end_line;
 }
 
 bool is_convincing(const Sample& sample, SampleRows table, const Contrast& contrast) {

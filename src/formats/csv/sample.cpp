@@ -41,15 +41,20 @@ bool has_backslash_escapes(std::string_view head, const Dialect& dialect) {
   return inside > 0;
 }
 
+// In nearly every row, a space or a quote follows each separator.
 bool is_spaced(const Sample& sample) {
-  const std::string gap{sample.dialect.separator, ' '};
-  size_t spaced = 0;
-  for (const SampleRow& row : sample.rows) {
-    size_t gaps = 0;
-    for (size_t at = row.text.find(gap); at != std::string_view::npos; at = row.text.find(gap, at + 1)) ++gaps;
-    if (gaps > 0 && gaps + 1 >= row.filled) ++spaced;
-  }
-  return spaced > 0 && spaced * 10 >= sample.rows.size() * 9;
+  const auto has_gaps = [separator = sample.dialect.separator](const SampleRow& row) {
+    size_t spaces = 0;
+    size_t quotes = 0;
+    for (size_t at = 1; at < row.text.size(); ++at) {
+      if (row.text[at - 1] != separator) continue;
+      spaces += row.text[at] == ' ' ? 1 : 0;
+      quotes += row.text[at] == '"' ? 1 : 0;
+    }
+    return spaces > 0 && spaces + quotes + 1 >= row.filled;
+  };
+  const size_t spaced = std::ranges::count_if(sample.rows, has_gaps);
+  return spaced > 0 && spaced * 4 >= sample.rows.size() * 3;
 }
 
 Sample split_sample(std::string_view head, Dialect dialect, bool declared) {

@@ -69,18 +69,18 @@ size_t Quotes::whole_records() const {
   return whole;
 }
 
-uint32_t Splitter::split_with_care(Cells::Span& span, Row& row) {
+uint32_t Splitter::split_with_care(Cells::Span& span, bool is_first) {
   const uint32_t plain_end = span.end;
   uint32_t opening = span.begin;
   while (opening < plain_end && text_[opening] == ' ') ++opening;
-  if (dialect_.spaced && row.cells > 0 && opening > span.begin) ++span.begin;
+  if (dialect_.spaced && !is_first && opening > span.begin) ++span.begin;
   if (opening == plain_end || text_[opening] != '"') return plain_end;
 
   if (!quotes_) quotes_.emplace(text_, dialect_);
   const Quotes::Closing closing = quotes_->close(opening);
   if (closing.outcome != Quotes::Closing::kFound) {
     const size_t next = text_.find_first_of(std::string{'"', dialect_.newline}, opening + 1);
-    row.has_open_quote = row.has_open_quote || next == std::string_view::npos || text_[next] != '"';
+    has_open_quote_ = has_open_quote_ || next == std::string_view::npos || text_[next] != '"';
     return plain_end;
   }
   span = {.begin = opening + 1, .end = closing.quote};

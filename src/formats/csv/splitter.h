@@ -4,8 +4,10 @@
 // after any spaces. Every other quote is an ordinary character, so a stray one never swallows the lines after it.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "formats/csv/byte_map.h"
 #include "formats/typing/records.h"
@@ -86,32 +88,35 @@ class Splitter {
     const auto size = static_cast<uint32_t>(text_.size());
     const char newline = dialect_.newline;
     ByteMap::Cursor cursor = cursor_;
-    Row row{.line = lines_};
-    Cells::Span span{};
-    uint32_t end = place_ - 1;
+    const uint32_t start = place_;
+    const uint32_t line = lines_;
+    size_t cells = 0;
+    uint32_t end = start - 1;
     do {
-      span.begin = end + 1;
-      span.end = end = cursor.next();
-      if (const char first = text[span.begin]; (first == '"' || first == ' ') && span.begin < end) {
-        end = split_with_care(span, row);
+      const uint32_t begin = end + 1;
+      end = cursor.next();
+      out[cells] = {.begin = begin, .end = end};
+      if (const char first = text[begin]; (first == '"' || first == ' ') && begin < end) [[unlikely]] {
+        end = split_with_care(out[cells], cells == 0);
         if (end < size) cursor = ends_.from(end + 1);
       }
-      out[row.cells] = span;
-      row.cells += row.cells < kMostCells - 1 ? 1 : 0;
+      cells = std::min(cells + 1, kMostCells - 1);
     } while (end < size && text[end] != newline);
 
-    const uint32_t stop = end > place_ && text[end - 1] == '\r' ? end - 1 : end;
-    if (span.end > stop && span.end > span.begin) --out[row.cells - 1].end;
-    row.text = {text + place_, text + stop};
+    const uint32_t stop = end > start && text[end - 1] == '\r' ? end - 1 : end;
+    if (Cells::Span& last = out[cells - 1]; last.end > stop && last.end > last.begin) --last.end;
     cursor_ = cursor;
     place_ = end + 1;
     ++lines_;
-    return row;
+    return {.cells = cells,
+            .text = {text + start, text + stop},
+            .line = line,
+            .has_open_quote = std::exchange(has_open_quote_, false)};
   }
 
  private:
   // For a cell that may be quoted. Corrects its span, and returns where it ends.
-  uint32_t split_with_care(Cells::Span& span, Row& row);
+  uint32_t split_with_care(Cells::Span& span, bool is_first);
   void unescape(Cells::Span& span);
 
   std::string_view text_;
@@ -120,6 +125,7 @@ class Splitter {
   ByteMap::Cursor cursor_;
   uint32_t place_ = 0;
   uint32_t lines_ = 0;
+  bool has_open_quote_ = false;
   // These two are made when first needed.
   std::optional<Quotes> quotes_;
   Bytes unescaped_;

@@ -43,10 +43,15 @@ class Planner {
     Type type = evidence_.has(kValue) ? narrowest_type() : nullptr;
     if (type && stored_ && !common_type(stored_, type)) type = nullptr;
     plan_.value_type = type ? type : arrow::utf8();
+    if (type && plan_.remark.empty() && evidence_.has(kNullWord | kUnquoted) &&
+        !trim(evidence_.witness(kNullWord).value).empty()) {
+      plan_.remark = fmt::format("In the column '{}', {} is null.", name_, evidence_.witness(kNullWord).describe());
+    }
     if (type) return;
 
-    constexpr uint64_t kLooksTyped = 20;
+    constexpr uint64_t kLooksTyped = 5;
     if (stored_) {
+      plan_.value_type = stored_;
       plan_.fault = fmt::format(
           "The column '{}' is {} in the table, and no type holds both that and {} exactly. Correct the value, or load "
           "all the files together with --replace.",
@@ -63,6 +68,8 @@ class Planner {
     const bool as_time = stored_ ? arrow::is_temporal(stored_->id()) : evidence_.has(kNotNumber);
     const auto suspects = as_time ? std::vector{kNotTime, kNumber, kTruncated, kQuotedText}
                                   : std::vector{kNotNumber, kInfinite, kExponent, kNotDouble, kMayBeCode};
+    if (stored_ && arrow::is_floating(stored_->id()) && !evidence_.has(kNotNumber))
+      return evidence_.witness(kNotDouble | kMayBeCode);
     if (stored_ && stored_->id() == arrow::Type::BOOL) return evidence_.witness(kNotBoolean);
     const auto found = std::ranges::find_if(suspects, [&](Clues clues) { return evidence_.has(clues); });
     return evidence_.witness(found != suspects.end() ? *found : kValue);
@@ -72,7 +79,7 @@ class Planner {
   Type narrowest_type() {
     const bool may_convert = stored_ || evidence_.has(kUnquoted);
     if (!evidence_.has(kNotBoolean)) return may_convert ? arrow::boolean() : nullptr;
-    if (!evidence_.has(kNotNumber)) return may_convert ? number_type() : nullptr;
+    if (!evidence_.has(kNotNumber)) return may_convert && (stored_ || evidence_.has(kNumber)) ? number_type() : nullptr;
     if (evidence_.has(kNotTime) || evidence_.has_any(kNumber | kTruncated | kQuotedText)) return nullptr;
     choose_order();
     return evidence_.has(kClock) ? time_type() : arrow::date32();
@@ -87,13 +94,13 @@ class Planner {
     if (evidence_.has(kInfinite) || (stored_ && arrow::is_floating(stored_->id()))) {
       return fits_double ? arrow::float64() : nullptr;
     }
-    if (digits.scale == 0 && !evidence_.has_any(kNotInt64 | kExponent) &&
-        !(stored_ && arrow::is_decimal(stored_->id()))) {
+    if (digits.scale == 0 && !evidence_.has(kNotInt64) && !(stored_ && arrow::is_decimal(stored_->id()))) {
       return arrow::int64();
     }
     // Money and measures have few decimals. More are what a program printed of a double.
     constexpr int kMostMeantDecimals = 9;
-    if (fits_double && (digits.scale > kMostMeantDecimals || evidence_.has(kExponent))) return arrow::float64();
+    const bool is_huge = evidence_.has(kExponent | kNotInt64);
+    if (fits_double && (digits.scale > kMostMeantDecimals || is_huge)) return arrow::float64();
     return decimal_type(digits.whole, digits.scale);
   }
 
@@ -143,9 +150,15 @@ class Planner {
       return;
     }
     choose_order();
-    if (evidence_.has(kNumber)) choose_mark();
+    plan_.mark = proven_mark(evidence_).value_or(DecimalMark::kPoint);
     plan_.compact = !evidence_.has(kNotCompact);
-    if (evidence_.has(kTruncated)) {
+    constexpr int kDigitsOfSpreadsheetDay = 5;
+    if (evidence_.digits()[0].whole == kDigitsOfSpreadsheetDay) {
+      plan_.remark = fmt::format(
+          "The numbers of '{}' are read as epoch seconds, early in 1970. If they count a spreadsheet's days, save them "
+          "as dates.",
+          name_);
+    } else if (evidence_.has(kTruncated)) {
       plan_.remark = fmt::format("Times are kept to the microsecond, so {} loses its last digits.",
                                  evidence_.witness(kTruncated).describe());
     }

@@ -36,8 +36,9 @@ std::optional<Moment> planned_moment(const Value& value, const ColumnPlan& plan)
 std::optional<int64_t> as_integer(const Value& value, const ColumnPlan& plan) {
   if (value.kind == Value::Kind::kInteger) return value.number;
   const auto number = planned_numeral(value, plan);
-  if (!number || number->scale != 0 || number->digits != static_cast<int64_t>(number->digits)) return std::nullopt;
-  return static_cast<int64_t>(number->digits);
+  const auto whole = number && number->scale <= 0 ? number->scaled(0) : std::nullopt;
+  if (!whole || *whole != static_cast<int64_t>(*whole)) return std::nullopt;
+  return static_cast<int64_t>(*whole);
 }
 
 std::optional<__int128_t> as_decimal(const Value& value, const ColumnPlan& plan) {

@@ -186,6 +186,23 @@ class MomentReader {
   int second_ = 0;
 };
 
+// Most times are just 2024-03-05 or 2024-03-05 10:00:01, perhaps with a T and a Z, and need no scanning.
+std::optional<Moment> read_plain_moment(std::string_view text) {
+  const bool has_clock = text.size() == 19 || (text.size() == 20 && text[19] == 'Z');
+  if ((!has_clock && text.size() != 10) || text[4] != '-' || text[7] != '-') return std::nullopt;
+  bool all_digits = true;
+  const auto pair = [&](size_t at) {
+    all_digits = all_digits && is_digit(text[at]) && is_digit(text[at + 1]);
+    return ((text[at] - '0') * 10) + (text[at + 1] - '0');
+  };
+  if (has_clock && ((text[10] != ' ' && text[10] != 'T') || text[13] != ':' || text[16] != ':')) return std::nullopt;
+  const int year = (pair(0) * 100) + pair(2);
+  const auto time =
+      has_clock ? utc_time(year, pair(5), pair(8), pair(11), pair(14), pair(17)) : utc_time(year, pair(5), pair(8));
+  if (!time || !all_digits) return std::nullopt;
+  return Moment{.time = *time, .has_clock = has_clock};
+}
+
 }  // namespace
 
 DateOrder date_order_named(std::string_view name) {
@@ -195,7 +212,10 @@ DateOrder date_order_named(std::string_view name) {
   throw UsageError("'{}' is not a date order. Write dmy, mdy or ymd.", excerpt(name));
 }
 
-std::optional<Moment> read_moment(std::string_view text, DateOrder order) { return MomentReader(text, order).read(); }
+std::optional<Moment> read_moment(std::string_view text, DateOrder order) {
+  if (const auto plain = read_plain_moment(text)) return plain;
+  return MomentReader(text, order).read();
+}
 
 std::optional<Micros> read_compact_time(int64_t digits) {
   constexpr int64_t kClock = 1'000'000;

@@ -17,9 +17,9 @@ Clues clues_of(const Numeral& number) {
   Clues clues = 0;
   const auto narrow = static_cast<int64_t>(number.digits);
   if (may_be_code(number)) clues |= kMayBeCode;
-  if (number.digits < 0) clues |= kNegative;
+  if (number.digits < 0 && !number.has_late_minus) clues |= kNegative;
   if (number.has_exponent) clues |= kExponent;
-  if (narrow != number.digits) clues |= kNotInt64;
+  if (narrow != number.digits || (number.scale < 0 && number.whole_digits > 18)) clues |= kNotInt64;
   const bool is_short =
       !number.has_exponent && number.whole_digits + number.scale <= std::numeric_limits<double>::digits10;
   if (!is_short && !number.exact_double()) clues |= kNotDouble;
@@ -92,7 +92,7 @@ Clues Evidence::number_clues(const Value& value) {
       with_point && with_point->scale == 0 && with_point->group_marks == 0 && !with_point->has_exponent;
   const std::array readings{with_point, is_plain ? with_point : numeral_of(value, DecimalMark::kComma)};
   if (!readings[0] && !readings[1]) {
-    return infinity_of(value) ? kInfinite | kMayBeCode | kNotTime : kNotNumber;
+    return infinity_of(value) ? kInfinite | kNotTime : kNotNumber;
   }
   Clues clues = kNumber | clues_of(readings[0] ? *readings[0] : *readings[1]);
   if (!is_same(readings[0], readings[1])) clues |= kMarkMatters;

@@ -26,6 +26,7 @@ class NumeralReader {
   std::optional<Numeral> read() {
     const bool negative = take("-") || take("\u2212");
     number_.has_plus = !negative && take("+");
+    const bool bracketed = !negative && !number_.has_plus && take("(");
     const bool starts_with_zero = rest_.starts_with('0');
     const int first_run = take_digits();
     number_.has_leading_zero = starts_with_zero && first_run > 1;
@@ -38,8 +39,9 @@ class NumeralReader {
     }
     if (first_run + number_.scale == 0) return std::nullopt;
     if ((take("e") || take("E")) && !take_exponent()) return std::nullopt;
-    if (!rest_.empty() || significant_ > kMostDigits) return std::nullopt;
-    if (negative) number_.digits = -number_.digits;
+    number_.has_late_minus = !negative && !number_.has_plus && take(bracketed ? ")" : "-");
+    if (!rest_.empty() || significant_ > kMostDigits || (bracketed && !number_.has_late_minus)) return std::nullopt;
+    if (negative || number_.has_late_minus) number_.digits = -number_.digits;
     return number_;
   }
 

@@ -23,6 +23,8 @@ struct Numeral {
   bool has_plus = false;
   // As in 007.
   bool has_leading_zero = false;
+  // As accountants write it: (12.00) or 12.00-.
+  bool has_late_minus = false;
   bool has_exponent = false;
   // The count of thousands marks, and whether they are plain spaces.
   int group_marks = 0;
@@ -35,8 +37,8 @@ struct Numeral {
   std::optional<double> exact_double() const;
 };
 
-// Reads -12, 0.5, .5, 1e-3, 1,234.50, 1,23,456, 1'234.50 and 1 234.50, or with kComma 1.234,50 and the like. Thousands
-// marks must stand in their places. Nothing for any other text, spaces around it, or more than kMostDigits.
+// Reads -12, (12), 12-, 0.5, .5, 1e-3, 1,234.50, 1,23,456, 1'234.50 and 1 234.50, or with kComma 1.234,50 and the like.
+// Thousands marks must stand in their places. Nothing for any other text, spaces around it, or more than kMostDigits.
 std::optional<Numeral> read_numeral(std::string_view text, DecimalMark mark);
 
 __int128_t power_of_ten(int exponent);

@@ -28,7 +28,8 @@ Value trimmed(Value value) {
 
 bool is_null_word(const Value& value) {
   static constexpr auto kWords = std::to_array<std::string_view>(
-      {"", "-", "--", "?", ".", "\\N", "NA", "N/A", "#N/A", "<NA>", "NaN", "NaT", "NULL", "(null)", "None", "nil"});
+      {"",      "-",     "--",     "?",      ".",    "\\N", "NA",  "N/A",  "#N/A",   "#DIV/0!", "#VALUE!",
+       "#REF!", "#NUM!", "#NAME?", "#NULL!", "<NA>", "NaN", "NaT", "NULL", "(null)", "None",    "nil"});
   if (!is_spelt(value) || (!value.text.empty() && is_digit(value.text.back()))) return false;
   return std::ranges::any_of(kWords, [&](std::string_view word) { return same_name(word, value.text); });
 }
@@ -54,7 +55,8 @@ std::optional<Numeral> numeral_of(const Value& value, DecimalMark mark) {
   if (!is_spelt(value)) return std::nullopt;
   const auto number = read_numeral(value.text, value.kind == Kind::kCell ? mark : DecimalMark::kPoint);
   if (!number || number->has_leading_zero) return std::nullopt;
-  if (value.kind == Kind::kString && (number->group_marks > 0 || number->has_plus)) return std::nullopt;
+  if (value.kind == Kind::kString && (number->group_marks > 0 || number->has_plus || number->has_late_minus))
+    return std::nullopt;
   if (number->has_exponent && value.text.find_first_of(".,+-") == std::string_view::npos &&
       value.text.find_first_of("eE") > 1) {
     return std::nullopt;
@@ -71,7 +73,7 @@ std::optional<double> infinity_of(const Value& value) {
 }
 
 bool may_be_code(const Numeral& number) {
-  return number.scale == 0 && (number.has_plus || number.spaced || number.group_marks == 3);
+  return number.scale == 0 && (number.has_plus || number.has_late_minus || number.spaced || number.group_marks == 3);
 }
 
 bool is_same(const std::optional<Numeral>& a, const std::optional<Numeral>& b) {

@@ -38,7 +38,7 @@ std::optional<bool> truth_of(const Value& value);
 // Nothing where a number would lose something: the zeros of 007, or the spelling of the code 12E3.
 std::optional<Numeral> numeral_of(const Value& value, DecimalMark mark);
 std::optional<double> infinity_of(const Value& value);
-// +4930123456, 030 123 456 and 192.168.100.200 are numbers only in a column that also has fractions or negatives.
+// +4930123456, 123 456 789, (12) and 192.168.100.200 are numbers only in a column that also has fractions or negatives.
 bool may_be_code(const Numeral& number);
 // Whether it is the same number with either decimal mark.
 bool is_same(const std::optional<Numeral>& a, const std::optional<Numeral>& b);

@@ -6,6 +6,8 @@
 #include <arrow/buffer.h>
 #include <arrow/type.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "formats/typing/conversions.h"
 #include "formats/typing/slots.h"
@@ -70,6 +72,19 @@ class FixedColumn : public PlannedColumn {
   }
 
  protected:
+  // `read_plain(cell, out)` takes the commonest spelling quickly, and returns false for any other. It gets copies,
+  // which stay in registers.
+  template <typename Reader>
+  void add_plain_cells(Cells cells, Reader read_plain) {
+    valid_.set_all(cells.first_row, cells.size());
+    T* out = values_.up_to(cells.first_row + cells.size()) + cells.first_row;
+    for (size_t i = 0; i < cells.size(); ++i) {
+      if (!read_plain(cells[i], out[i])) [[unlikely]]
+        add({.row = cells.first_row + i}, Value::cell(cells[i]));
+    }
+  }
+
+ private:
   std::conditional_t<std::is_same_v<T, bool>, Bits, Slots<T>> values_;
 };
 
@@ -78,16 +93,32 @@ class IntegerColumn final : public FixedColumn<int64_t, as_integer> {
   using FixedColumn::FixedColumn;
 
   void add_cells(const Cells& cells) override {
-    valid_.set_all(cells.first_row, cells.size());
-    int64_t* out = values_.up_to(cells.first_row + cells.size()) + cells.first_row;
-    for (size_t i = 0; i < cells.size(); ++i) {
-      const std::string_view cell = cells[i];
-      if (is_plain_integer(cell)) [[likely]] {
-        out[i] = static_cast<int64_t>(value_of_digits(cell));
-      } else {
-        add({.row = cells.first_row + i}, Value::cell(cell));
-      }
-    }
+    add_plain_cells(cells, [](std::string_view cell, int64_t& number) {
+      if (!is_plain_integer(cell)) return false;
+      number = static_cast<int64_t>(value_of_digits(cell));
+      return true;
+    });
+  }
+};
+
+class DecimalColumn final : public FixedColumn<__int128_t, as_decimal> {
+ public:
+  using FixedColumn::FixedColumn;
+
+  // The plain ones have all the column's decimals, as money does.
+  void add_cells(const Cells& cells) override {
+    const auto& type = dynamic_cast<const arrow::DecimalType&>(*plan_.value_type);
+    const size_t scale = type.scale();
+    const size_t longest = plan_.mark && scale > 0 && scale <= sizeof(Word) ? type.precision() + 1 : 0;
+    const char mark = plan_.mark == DecimalMark::kComma ? ',' : '.';
+    add_plain_cells(cells, [=, unit = power_of_ten(type.scale())](std::string_view cell, __int128_t& number) {
+      if (cell.size() <= scale || cell.size() > longest || cell[cell.size() - scale - 1] != mark) return false;
+      const std::string_view whole = cell.substr(0, cell.size() - scale - 1);
+      const std::string_view fraction = cell.substr(whole.size() + 1);
+      if (!is_plain_integer(whole) || !std::ranges::all_of(fraction, is_digit)) return false;
+      number = (value_of_digits(whole) * unit) + value_of_digits(fraction);
+      return true;
+    });
   }
 };
 
@@ -193,7 +224,7 @@ std::unique_ptr<TypedColumn> make_column_of_values(const ColumnPlan& plan) {
     case arrow::Type::INT64:
       return std::make_unique<IntegerColumn>(plan);
     case arrow::Type::DECIMAL128:
-      return std::make_unique<FixedColumn<__int128_t, as_decimal>>(plan);
+      return std::make_unique<DecimalColumn>(plan);
     case arrow::Type::DOUBLE:
       return std::make_unique<FixedColumn<double, as_double>>(plan);
     case arrow::Type::DATE32:
