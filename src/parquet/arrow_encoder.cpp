@@ -23,9 +23,14 @@ std::unique_ptr<parquet::arrow::FileWriter> open_writer(const arrow::Schema& sch
                                                 arrow_properties));
 }
 
-[[noreturn]] void refuse(const arrow::Field& field, const arrow::Status& why) {
-  throw Error("Parquet cannot hold the column '{}' of type {} ({}). Cast it to another type, such as VARCHAR.",
-              excerpt(field.name()), excerpt(type_name(*field.type())), excerpt(why.message(), 200));
+[[noreturn]] void refuse(const arrow::Field& field) {
+  const std::string name = excerpt(field.name());
+  const std::string advice =
+      field.type()->id() == arrow::Type::INTERVAL_MONTH_DAY_NANO
+          ? fmt::format("Select epoch({}) for its length in seconds, or cast it to VARCHAR.", name)
+          : "Cast it to another type, such as VARCHAR.";
+  throw Error("Tables and Parquet files cannot hold the column '{}' of type {}. {}", name,
+              excerpt(type_name(*field.type())), advice);
 }
 
 ValueStatistics chunk_statistics(const parquet::ColumnChunkMetaData& metadata) {
@@ -78,7 +83,7 @@ std::shared_ptr<parquet::FileMetaData> empty_footer(const Schema& schema) {
     parquet::schema::NodePtr node;
     const arrow::Status status = parquet::arrow::FieldToNode(field, *parquet::default_writer_properties(),
                                                              *parquet::default_arrow_writer_properties(), &node);
-    if (!status.ok()) refuse(*field, status);
+    if (!status.ok()) refuse(*field);
   }
   const auto writer = open_writer(*schema, std::make_shared<arrow::io::MockOutputStream>());
   ok(writer->Close());
@@ -91,7 +96,10 @@ std::vector<Chunk> encode_with_arrow(const std::shared_ptr<arrow::Field>& field,
   const auto writer = open_writer(arrow::Schema({field}), memory);
   ok(writer->NewRowGroup());
   const arrow::Status status = writer->WriteColumnChunk(std::make_shared<arrow::ChunkedArray>(pieces));
-  if (!status.ok()) refuse(*field, status);
+  if (!status.ok()) {
+    throw Error("Cannot write the column '{}' as Parquet ({}). Cast it to another type, such as VARCHAR.",
+                excerpt(field->name()), excerpt(status.message(), 200));
+  }
   ok(writer->Close());
 
   const auto file =

@@ -29,6 +29,11 @@ std::shared_ptr<Engine::Seat> Engine::borrow(Job& job) {
           }};
 }
 
+void Engine::distrust_statistics() {
+  const std::scoped_lock lock(mutex_);
+  control_->run("SET disabled_optimizers = 'statistics_propagation'");
+}
+
 void Engine::open() {
   const std::string spill_folder = spill_folder_.emplace().path().string();
   Owned<duckdb_config, duckdb_destroy_config> config;

@@ -40,6 +40,11 @@ class Engine {
   // is dropped, cancelling the job interrupts the connection.
   std::shared_ptr<Seat> borrow(Job& job);
 
+  // DuckDB 1.5.1 answers min() and max() of text with eight bytes of a Parquet file's statistics, if those claim to be
+  // exact, as a part's never do. This stops it for good, since the setting is global and a view may keep the file in
+  // use. A seat must be on loan.
+  void distrust_statistics();
+
   Masks& masks() { return masks_; }
   // Runs `set_up` if this is the first call.
   void extend_once(const std::function<void()>& set_up) { std::call_once(extended_, set_up); }

@@ -56,7 +56,7 @@ void check_is_expression(const Connection& connection, const std::string& condit
 }  // namespace
 
 Session::Session(Engine& engine, std::shared_ptr<const Snapshot> snapshot, Job& job)
-    : snapshot_(std::move(snapshot)), seat_(engine.borrow(job)) {}
+    : engine_(&engine), snapshot_(std::move(snapshot)), seat_(engine.borrow(job)) {}
 
 Statement Session::prepare(const std::string& sql) {
   seat_->job->stop_if_cancelled();
@@ -67,10 +67,11 @@ Statement Session::prepare(const std::string& sql) {
   }
   refuse_pipes(sql);
   refuse_changes(sql, snapshot_->manifest());
-  choose_caching(sql);
+  beware_of_users_files(sql);
   const bool needs_rewriting = make_views_for(sql);
   return explaining_missing_tables([&]() -> Statement {
-    const Rewritten rewritten = needs_rewriting ? apply_id_rule(connection(), snapshot_->manifest(), sql) : Rewritten{sql};
+    const Rewritten rewritten =
+        needs_rewriting ? apply_id_rule(connection(), snapshot_->manifest(), sql) : Rewritten{sql};
     // DuckDB plans a query that reads files again when it runs it. To optimise the first plan too would gather the
     // statistics of every row group twice.
     use_optimizer(!rewritten.scans_parts);
@@ -90,7 +91,7 @@ Statement Session::prepare_filter(const std::string& query, const Table& subject
 Statement Session::prepare_expression(const Around& statement, const Table& subject, const std::string& expression) {
   check_is_expression(connection(), expression);
   refuse_pipes(expression);
-  choose_caching(expression);
+  beware_of_users_files(expression);
   use_optimizer(true);
   make_views_for(expression);
   // On a line of its own, the expression is all that an error points into.
@@ -120,10 +121,12 @@ bool Session::make_all_views() {
   return made_one;
 }
 
-// DuckDB knows a Parquet file by its size and the second in which it changed. That will do for parts, which never
-// change, but not for a user's own file.
-void Session::choose_caching(const std::string& sql) {
-  const bool wanted = !lower_case(sql).contains("parquet");
+void Session::beware_of_users_files(const std::string& sql) {
+  const bool names_parquet = lower_case(sql).contains("parquet");
+  if (names_parquet) engine_->distrust_statistics();
+  // DuckDB knows a Parquet file by its size and the second in which it changed. That will do for parts, which never
+  // change, but not for a user's own file.
+  const bool wanted = !names_parquet;
   if (wanted == seat_->caches_footers) return;
   connection().run(fmt::format("SET SESSION parquet_metadata_cache = {}", wanted));
   seat_->caches_footers = wanted;

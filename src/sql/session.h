@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "sql/engine.h"
 #include "sql/id_rule.h"
@@ -12,6 +13,10 @@
 namespace footfall::sql {
 
 struct Statement : Rewritten {
+  // Not an aggregate: GCC 15 destroys the members of an inner {...} twice if a later initialiser throws.
+  Statement(Rewritten rewritten, Prepared statement)
+      : Rewritten(std::move(rewritten)), prepared(std::move(statement)) {}
+
   Prepared prepared;
 };
 
@@ -35,11 +40,12 @@ class Session {
   // Says whether the text names a table that has roles or nested fields.
   bool make_views_for(const std::string& sql);
   bool make_all_views();
-  void choose_caching(const std::string& sql);
+  void beware_of_users_files(const std::string& sql);
   void use_optimizer(bool wanted);
   Statement explaining_missing_tables(const std::function<Statement()>& attempt);
   Prepared prepare_rewritten(const std::string& rewritten, const std::string& original) const;
 
+  Engine* engine_;
   std::shared_ptr<const Snapshot> snapshot_;
   std::shared_ptr<Engine::Seat> seat_;
 };

@@ -64,7 +64,9 @@ class Sql : public testing::Test {
       query(fmt::format("COPY ({}) TO {}", sql, quote_text((folder / file).string())));
       const Batch batch = collect_one(query(sql));
       table.schema = batch->schema();
-      table.parts.push_back({.data = {file}, .schema = table.schema, .rows = static_cast<uint64_t>(batch->num_rows())});
+      table.parts.push_back({.data = {.name = file, .bytes = std::filesystem::file_size(folder / file)},
+                             .schema = table.schema,
+                             .rows = static_cast<uint64_t>(batch->num_rows())});
     }
     manifest.tables.push_back(table);
     commit();

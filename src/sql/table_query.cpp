@@ -68,7 +68,20 @@ std::span<const Part> first_alike(std::span<const Part> parts) {
 
 }  // namespace
 
+void check_parts(const Snapshot& snapshot, const Table& table) {
+  for (const Part& part : table.parts) {
+    const std::filesystem::path path = snapshot.path(part.data);
+    std::error_code error;
+    if (std::filesystem::file_size(path, error) == part.data.bytes) continue;
+    const std::string_view state = error == std::errc::no_such_file_or_directory ? "is missing"
+                                   : error                                       ? "cannot be read"
+                                                                                 : "is damaged";
+    throw Error("{}, a part of '{}', {}. Run 'footfall check'.", path.string(), table.name, state);
+  }
+}
+
 TableQuery table_query(const Snapshot& snapshot, const Table& table, Masks& masks, Numbering numbering) {
+  check_parts(snapshot, table);
   TableQuery query;
   const auto select = [&](const arrow::Schema& stored, std::string_view part, std::string_view row) {
     query.sql += "SELECT " + select_list(*table.schema, stored);

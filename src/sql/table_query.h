@@ -21,6 +21,9 @@ struct TableQuery {
   std::vector<FileMasks> masks;
 };
 
+// Throws an Error that names a part whose file is missing or has the wrong size.
+void check_parts(const Snapshot& snapshot, const Table& table);
+
 TableQuery table_query(const Snapshot& snapshot, const Table& table, Masks& masks, Numbering numbering);
 
 }  // namespace footfall::sql

@@ -41,7 +41,11 @@ void Views::drop_stale(const std::shared_ptr<const Snapshot>& snapshot) {
 
 bool Views::make(const Snapshot& snapshot, const Table& table) {
   View& view = views_[lower_case(table.name)];
-  if (!view.fingerprint.empty() || table.schema->num_fields() == 0) return false;
+  if (table.schema->num_fields() == 0) return false;
+  if (!view.fingerprint.empty()) {
+    check_parts(snapshot, table);
+    return false;
+  }
   TableQuery query = table_query(snapshot, table, masks_, Numbering::kNone);
   connection_.run(fmt::format("CREATE OR REPLACE TEMP VIEW {} AS {}", quote_name(table.name), query.sql));
   view = {.fingerprint = fingerprint(snapshot, table), .masks = std::move(query.masks)};
