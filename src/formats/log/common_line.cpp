@@ -15,7 +15,6 @@ namespace {
 using enum HitField;
 
 constexpr size_t kNowhere = std::string_view::npos;
-constexpr std::string_view kAfterTime = "] \"";
 
 bool is_space(char c) { return c == ' ' || c == '\t'; }
 
@@ -25,16 +24,44 @@ std::string_view take_word(std::string_view& text) {
   return {start, text.begin()};
 }
 
+// What stands before a request: `[time] "` or `[time] vhost "`.
+struct Stamp {
+  // Null if the bracket is never opened.
+  const char* open = nullptr;
+  std::optional<Micros> time;
+  std::string_view vhost;
+};
+
+// Moves past the first stamp. Only one without a vhost may have a bad time.
+std::optional<Stamp> take_stamp(std::string_view& text) {
+  for (size_t close = text.find("] "); close != kNowhere; close = text.find("] ")) {
+    const std::string_view before = text.substr(0, close);
+    text.remove_prefix(close + 2);
+    Stamp stamp;
+    if (!text.starts_with('"')) {
+      stamp.vhost = text.substr(0, text.find(' '));
+      if (!text.substr(stamp.vhost.size()).starts_with(" \"") || !is_vhost(stamp.vhost)) continue;
+    }
+    const size_t open = before.rfind('[');
+    if (open != kNowhere) stamp.open = &before[open];
+    stamp.time = parse_log_time(before.substr(open + 1));
+    if (!stamp.time && !stamp.vhost.empty()) continue;
+    text.remove_prefix(text.find('"') + 1);
+    return stamp;
+  }
+  return std::nullopt;
+}
+
 // Whether the text holds a line's `[time] "GET`.
 bool holds_another_line(std::string_view text) {
-  for (size_t close = text.find(kAfterTime); close != kNowhere; close = text.find(kAfterTime)) {
-    std::string_view before = text.substr(0, close);
-    before.remove_prefix(before.rfind('[') + 1);
-    text.remove_prefix(close + kAfterTime.size());
-    if (!text.empty() && text[0] >= 'A' && text[0] <= 'Z' && parse_log_time(before)) return true;
+  while (const std::optional<Stamp> stamp = take_stamp(text)) {
+    if (stamp->time && !text.empty() && text[0] >= 'A' && text[0] <= 'Z') return true;
   }
   return false;
 }
+
+// Whether a user's name goes on into a time that was cut short, and then into the next line's origin.
+bool holds_another_origin(std::string_view user) { return user.find(" - ", user.find(" [")) != kNowhere; }
 
 // Sets the status and size if `text` begins with them, and returns what follows.
 std::optional<std::string_view> read_response(std::string_view text, Hit& hit) {
@@ -97,6 +124,25 @@ bool is_forwarded_list(std::string_view text) {
   return text.empty() || text == "-" || text == "unknown" || !first_address(text).empty();
 }
 
+// Away from its usual place, a list must be told from the upstream servers, which have ports.
+bool is_list_without_ports(std::string_view text) {
+  return !first_address(text).empty() && std::ranges::all_of(split(text, ','), [](std::string_view item) {
+    item = trim(item);
+    return item == "unknown" || (without_port(item) == item && is_address(item));
+  });
+}
+
+// The first quoted field that has no name and is a list of addresses. None counts after a "-", which may be the list.
+std::string_view later_forwarded_list(std::string_view extra) {
+  for (size_t open = extra.find('"'); open != kNowhere; open = extra.find('"')) {
+    const bool is_named = open > 0 && !is_space(extra[open - 1]);
+    extra.remove_prefix(open);
+    const std::string_view field = take_quoted(extra).value_or("");
+    if (!is_named && (is_absent(field) || is_list_without_ports(field))) return field;
+  }
+  return {};
+}
+
 }  // namespace
 
 bool is_status(std::string_view text) { return text == "-" || (text.size() == 3 && is_size(text)); }
@@ -105,10 +151,7 @@ bool is_size(std::string_view text) {
   return text == "-" || (!text.empty() && text.size() <= kLongestSize && std::ranges::all_of(text, is_digit));
 }
 
-bool runs_into_another(std::string_view line) {
-  const size_t close = line.find(kAfterTime);
-  return close != kNowhere && holds_another_line(line.substr(close + kAfterTime.size()));
-}
+bool runs_into_another(std::string_view line) { return take_stamp(line) && holds_another_line(line); }
 
 bool read_tail(std::string_view text, Hit& hit) {
   if (holds_another_line(text)) return false;
@@ -126,6 +169,8 @@ bool read_tail(std::string_view text, Hit& hit) {
     if (const auto list = take_quoted(rest); list && !hit.has(kForwardedFor) && is_forwarded_list(*list)) {
       hit.set(kForwardedFor, *list);
       text = rest;
+    } else if (!hit.has(kForwardedFor)) {
+      hit.set(kForwardedFor, later_forwarded_list(text));
     }
   }
   hit.set(kExtra, text);
@@ -133,19 +178,19 @@ bool read_tail(std::string_view text, Hit& hit) {
 }
 
 Fault read_common_line(std::string_view line, Hit& hit, TextArena& arena) {
-  const size_t close = line.find(kAfterTime);
-  const size_t open = line.rfind('[', close);
-  if (open == kNowhere) return "no [time] in the line";
-  if (close == kNowhere) return "no quoted request after a [time]";
-  const std::optional<Micros> time = parse_log_time(line.substr(open + 1, close - open - 1));
-  if (!time) return "the time in brackets is not a valid time";
-  hit.set_time(*time);
+  std::string_view rest = line;
+  const std::optional<Stamp> stamp = take_stamp(rest);
+  if (!stamp && line.contains('[')) return "no quoted request after a [time]";
+  if (!stamp || stamp->open == nullptr) return "no [time] in the line";
+  if (!stamp->time) return "the time in brackets is not a valid time";
+  hit.set_time(*stamp->time);
 
-  const std::string_view origin = line.substr(0, open);
-  if (origin.contains(" - - [") || origin.contains('\0') || runs_into_another(line)) return kRunTogether;
+  const std::string_view origin(line.begin(), stamp->open);
+  if (origin.contains(" - - [") || origin.contains('\0') || holds_another_line(rest)) return kRunTogether;
   if (!read_origin(origin, hit)) return "the text before the time is not [vhost] client identity user";
+  if (hit.has(kUser) && holds_another_origin(hit[kUser])) return kRunTogether;
+  hit.set(kVhost, stamp->vhost);
 
-  const std::string_view rest = line.substr(close + kAfterTime.size());
   const std::optional<std::string_view> tail = read_request(rest, hit);
   if (!tail) return response_fault(rest);
   if (!read_tail(*tail, hit)) return kRunTogether;

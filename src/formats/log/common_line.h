@@ -1,6 +1,6 @@
 // The general reader of a common or combined log line. It defines what such a line means:
 //
-//   origin [time] "request" status bytes ["referrer" ["agent" ["forwarded-for"]]] [extra]
+//   origin [time] [vhost] "request" status bytes ["referrer" ["agent" ["forwarded-for"]]] [extra]
 #pragma once
 
 #include <string_view>

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "formats/log/address.h"
 #include "formats/log/common_line.h"
 #include "formats/log/escapes.h"
 #include "formats/log/log_time.h"
@@ -29,7 +30,7 @@ constexpr auto kMeanings = std::to_array<Meaning>({
     {"remote_host", kClient, kWord},
     {"peer_addr", kClient, kWord},
     {"realip_remote_addr", kClient, kWord},
-    {"remote_user", kUser},
+    {"remote_user", kUser, Shape::kUser},
     {"request", kRequest},
     {"request_method", kMethod, kWord},
     {"request_uri", kTarget},
@@ -70,10 +71,27 @@ uint32_t covered_by(HitField field) {
 
 bool starts_with_slash(const Slot& slot) { return slot.name == "uri" || slot.name == "request_uri"; }
 
+// A name may have spaces, but then must not have swallowed other fields: a "-" at either end or after a host, or a
+// time.
+bool is_user(std::string_view text) {
+  if (!text.contains(' ')) return true;
+  if (text.starts_with("- ") || text.ends_with(" -")) return false;
+  const size_t dash = text.rfind(" - ");
+  if (dash != kNowhere && text.find_first_of(".:[0123456789") < dash) return false;
+  const size_t bracket = text.find(" [");
+  return bracket == kNowhere || text.find_first_of("/:", bracket) == kNowhere;
+}
+
+bool may_have_spaces(Shape shape) { return shape == kText || shape == Shape::kUser; }
+
 bool fits(Shape shape, std::string_view value) {
   switch (shape) {
     case kWord:
       return !value.contains(' ');
+    case Shape::kIdentity:
+      return fits(kWord, value) && (is_absent(value) || !is_address(value));
+    case Shape::kUser:
+      return is_user(value);
     case Shape::kStatus:
       return is_status(value);
     case kInteger:
@@ -87,6 +105,11 @@ bool fits(Shape shape, std::string_view value) {
     default:
       return true;
   }
+}
+
+// Whether a word runs over the text that should end it. Hosts have punctuation of their own, as in "2001:db8::1:80".
+bool overruns(const Slot& slot, std::string_view value) {
+  return slot.shape == kWord && slot.after.find_first_not_of(".:-_/]") != kNowhere && value.contains(slot.after);
 }
 
 // Whether the space at `at` is inside "a, b : c", as nginx writes lists.
@@ -103,6 +126,7 @@ class Splitter {
   // The last slot that was reached.
   const Slot& furthest() const { return slots_[furthest_]; }
   Micros time() const { return *time_; }
+  bool has_tries() const { return tries_left_ > 0; }
 
   bool split_from(size_t index, std::string_view text) {
     if (index == slots_.size()) {
@@ -116,8 +140,7 @@ class Splitter {
       time_ = take_log_time(rest);
       return time_ && try_end(index, text, text.size() - rest.size());
     }
-    for (size_t end = find_end(index, text, 0); end != kNowhere && tries_left_ > 0;
-         end = find_end(index, text, end + 1)) {
+    for (size_t end = find_end(index, text, 0); end != kNowhere && has_tries(); end = find_end(index, text, end + 1)) {
       if (try_end(index, text, end)) return true;
     }
     return try_end(index, text, text.size());
@@ -127,10 +150,11 @@ class Splitter {
   size_t find_end(size_t index, std::string_view text, size_t from) const {
     const Slot& slot = slots_[index];
     if (slot.after.empty() && index + 1 < slots_.size()) return text.find('/', from);
-    if (slot.after.empty()) return slot.shape == kText ? kNowhere : text.find_first_of(" \t", from);
+    if (slot.after.empty()) return may_have_spaces(slot.shape) ? kNowhere : text.find_first_of(" \t", from);
     if (slot.after.starts_with('"')) return find_unescaped(text, slot.after, from);
     size_t end = text.find(slot.after, from);
-    while (end != kNowhere && slot.shape == kText && is_inside_list(text, end)) end = text.find(slot.after, end + 1);
+    while (end != kNowhere && may_have_spaces(slot.shape) && is_inside_list(text, end))
+      end = text.find(slot.after, end + 1);
     return end;
   }
 
@@ -143,7 +167,7 @@ class Splitter {
     const bool may_be_missing =
         index + 1 == slots_.size() ? slot.after == "\"" : index + 2 == slots_.size() && slot.after == " ";
     if (!text.starts_with(slot.after) && !(text.empty() && may_be_missing)) return false;
-    return fits(slot.shape, values_[index]) &&
+    return fits(slot.shape, values_[index]) && !overruns(slot, values_[index]) &&
            split_from(index + 1, text.substr(std::min(text.size(), slot.after.size())));
   }
 
@@ -160,6 +184,7 @@ class Splitter {
 Layout::Layout(const FormatString& format) : start_(format.start) {
   for (const auto& [name, after] : format.variables) {
     Slot slot{.name = name, .after = after};
+    if (name == "ident") slot.shape = Shape::kIdentity;
     if (std::ranges::contains(kIntegers, name)) slot.shape = kInteger;
     if (std::ranges::contains(kDecimals, name)) slot.shape = kDecimal;
     if (!slots_.empty() && slots_.back().after.empty() && !starts_with_slash(slot)) {
@@ -185,6 +210,7 @@ Layout::Layout(const FormatString& format) : start_(format.start) {
     throw UsageError("--log-format has no time. It needs $time_local, $time_iso8601, $msec or %t.");
   }
   time->shape = kTime;
+  time_slot_ = time - slots_.begin();
 }
 
 bool Layout::has(HitField field) const { return std::ranges::contains(slots_, field, &Slot::field); }
@@ -195,8 +221,29 @@ std::string Layout::split(std::string_view line, std::span<std::string_view> val
   if (!splitter.split_from(0, line.substr(start_.size()))) {
     return fmt::format("the line departs from --log-format at {}", splitter.furthest().name);
   }
+  if (ends_in_another(line, values[time_slot_])) return std::string(kRunTogether);
   time = splitter.time();
   return {};
+}
+
+// Whether the layout also fits from a later time on, as it does when a write was cut short and the next line followed.
+bool Layout::ends_in_another(std::string_view line, std::string_view time) const {
+  // Amid nothing but spaces, or at the end, a time in a URL could pass for a line's.
+  const std::string_view before = time_slot_ == 0 ? start_ : slots_[time_slot_ - 1].after;
+  const bool is_marked =
+      before.find_first_not_of(' ') != kNowhere || slots_[time_slot_].after.find_first_not_of(' ') != kNowhere;
+  if (!is_marked || time_slot_ + 1 == slots_.size()) return false;
+
+  // The times of neighbouring lines begin alike.
+  const std::string_view beginning = time.substr(0, 4);
+  size_t at = line.find(beginning, time.end() - line.begin());
+  if (at == kNowhere) return false;
+  std::vector<std::string_view> values(slots_.size() + 1);
+  Splitter splitter(slots_, values);
+  for (; at != kNowhere && splitter.has_tries(); at = line.find(beginning, at + 1)) {
+    if (line.substr(0, at).ends_with(before) && splitter.split_from(time_slot_, line.substr(at))) return true;
+  }
+  return false;
 }
 
 }  // namespace footfall

@@ -14,7 +14,7 @@
 namespace footfall {
 
 // What a variable's value may look like. Any but a time may be "-".
-enum class Shape : uint8_t { kText, kWord, kTime, kStatus, kInteger, kDecimal };
+enum class Shape : uint8_t { kText, kWord, kIdentity, kUser, kTime, kStatus, kInteger, kDecimal };
 
 struct Slot {
   std::string name;
@@ -36,8 +36,11 @@ class Layout {
   std::string split(std::string_view line, std::span<std::string_view> values, Micros& time) const;
 
  private:
+  bool ends_in_another(std::string_view line, std::string_view time) const;
+
   std::string start_;
   std::vector<Slot> slots_;
+  size_t time_slot_ = 0;
 };
 
 }  // namespace footfall
