@@ -44,6 +44,13 @@ BoolBuilder::BoolBuilder(size_t most_rows) : ColumnBuilder(most_rows), bits_(byt
   std::memset(bits_.data(), 0, bits_.size());
 }
 
+void BoolBuilder::add_bits(uint64_t bits, size_t count) {
+  uint8_t* byte = bits_.data<uint8_t>() + (rows_ / 8);
+  for (auto rest = static_cast<__uint128_t>(bits) << (rows_ % 8); rest != 0; rest >>= 8)
+    *byte++ |= static_cast<uint8_t>(rest);
+  rows_ += count;
+}
+
 Column BoolBuilder::finish() { return assemble(arrow::boolean(), {bits_.finish(bytes_for_bits(rows_))}); }
 
 TextBuilder::TextBuilder(size_t most_rows, size_t likely_bytes)

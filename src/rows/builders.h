@@ -39,15 +39,16 @@ class Bytes {
 class ColumnBuilder {
  public:
   size_t rows() const { return rows_; }
+  // Once a row at most.
+  void mark_null(size_t row) {
+    valid_.data<uint8_t>()[row / 8] &= ~(1U << (row % 8));
+    ++nulls_;
+  }
 
  protected:
   explicit ColumnBuilder(size_t most_rows);
 
   void mark_null() { mark_null(rows_); }
-  void mark_null(size_t row) {
-    valid_.data<uint8_t>()[row / 8] &= ~(1U << (row % 8));
-    ++nulls_;
-  }
   Column assemble(const Type& type, std::vector<std::shared_ptr<arrow::Buffer>> buffers);
 
   size_t rows_ = 0;
@@ -85,6 +86,8 @@ class BoolBuilder : public ColumnBuilder {
     bits_.data<uint8_t>()[rows_ / 8] |= static_cast<unsigned>(truth) << (rows_ % 8);
     ++rows_;
   }
+  // The lowest `count` bits, lowest first. The others are zero.
+  void add_bits(uint64_t bits, size_t count);
   void add_null() {
     mark_null();
     ++rows_;

@@ -4,6 +4,7 @@
 #include <arrow/type.h>
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 #include <span>
 
@@ -17,7 +18,7 @@ namespace footfall {
 
 class HitColumns::Maker : public Interface {
  public:
-  // `fields` are those that any of the hits has.
+  // At most 64 hits. `fields` are those that any of the hits has.
   virtual void add(std::span<const Hit> hits, uint32_t fields) = 0;
   // Null for a text column that has no value in any row.
   virtual Column finish() = 0;
@@ -95,38 +96,54 @@ class TextMaker : public Maker {
   std::optional<TextBuilder> column_;
 };
 
-// For the columns of fixed width. `kAdd` adds one hit's value.
-template <typename Builder, void (*kAdd)(const Hit&, Builder&)>
+// For the columns of fixed width. `kAdd` adds the hits' values.
+template <typename Builder, void (*kAdd)(std::span<const Hit>, Builder&)>
 class ValueMaker : public Maker {
  public:
   template <typename... Arguments>
   explicit ValueMaker(const Arguments&... arguments) : column_(arguments...) {}
 
-  void add(std::span<const Hit> hits, uint32_t /*fields*/) override {
-    for (const Hit& hit : hits) kAdd(hit, column_);
-  }
+  void add(std::span<const Hit> hits, uint32_t /*fields*/) override { kAdd(hits, column_); }
   Column finish() override { return column_.finish(); }
 
  private:
   Builder column_;
 };
 
-void add_time(const Hit& hit, NumberBuilder<Micros>& column) { column.add(hit.time()); }
-
-template <HitField kField, typename Integer>
-void add_number(const Hit& hit, NumberBuilder<Integer>& column) {
-  hit.has(kField) ? column.add(static_cast<Integer>(value_of_digits(hit[kField]))) : column.add_null();
+void add_time(std::span<const Hit> hits, NumberBuilder<Micros>& column) {
+  std::ranges::transform(hits, column.add_many(hits.size()).begin(), &Hit::time);
 }
 
-void add_is_page(const Hit& hit, BoolBuilder& column) { column.add(hit.has(kPath) && is_page(hit[kPath])); }
-void add_is_bot(const Hit& hit, BoolBuilder& column) { column.add(hit.has(kAgent) && is_bot(hit[kAgent])); }
+template <HitField kField, typename Integer>
+void add_number(std::span<const Hit> hits, NumberBuilder<Integer>& column) {
+  // Sizes come and go at random, so an absent one is read as a zero rather than branched around.
+  static constexpr std::array<char, TextBuilder::kPadding> kZero{'0'};
+  const size_t first = column.rows();
+  Integer* number = column.add_many(hits.size()).data();
+  uint64_t absent = 0;
+  for (size_t i = 0; i < hits.size(); ++i) {
+    const std::array<std::string_view, 2> digits{std::string_view(kZero.data(), 1), hits[i][kField]};
+    number[i] = static_cast<Integer>(value_of_digits(digits[hits[i].has(kField)]));
+    absent |= static_cast<uint64_t>(!hits[i].has(kField)) << i;
+  }
+  for (; absent != 0; absent &= absent - 1) column.mark_null(first + std::countr_zero(absent));
+}
+
+template <HitField kField, bool (*kTest)(std::string_view)>
+void add_truth(std::span<const Hit> hits, BoolBuilder& column) {
+  uint64_t truths = 0;
+  for (size_t i = 0; i < hits.size(); ++i) {
+    truths |= static_cast<uint64_t>(hits[i].has(kField) && kTest(hits[i][kField])) << i;
+  }
+  column.add_bits(truths, hits.size());
+}
 
 template <HitField kField, auto kAdd = add_as_is>
 std::unique_ptr<Maker> text(const Type& /*type*/, size_t most_rows) {
   return std::make_unique<TextMaker<kAdd>>(kField, most_rows);
 }
 
-template <typename Integer, void (*kAdd)(const Hit&, NumberBuilder<Integer>&)>
+template <typename Integer, void (*kAdd)(std::span<const Hit>, NumberBuilder<Integer>&)>
 std::unique_ptr<Maker> number(const Type& type, size_t most_rows) {
   return std::make_unique<ValueMaker<NumberBuilder<Integer>, kAdd>>(type, most_rows);
 }
@@ -158,8 +175,8 @@ constexpr auto kColumns = std::to_array<HitColumn>({
     {"vhost", arrow::utf8, text<kVhost, add_host>, true},
     {"forwarded_for", arrow::utf8, text<kForwardedFor>},
     {"extra", arrow::utf8, text<kExtra>},
-    {"is_page", arrow::boolean, truth<add_is_page>, true},
-    {"is_bot", arrow::boolean, truth<add_is_bot>},
+    {"is_page", arrow::boolean, truth<add_truth<kPath, is_page>>, true},
+    {"is_bot", arrow::boolean, truth<add_truth<kAgent, is_bot>>},
     {"referrer_host", arrow::utf8, text<kReferrer, add_host_of_url>},
 });
 

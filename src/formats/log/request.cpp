@@ -24,6 +24,13 @@ size_t protocol_start(std::string_view text) {
   return space != std::string_view::npos && same_name(text.substr(space, 6), " HTTP/") ? space : text.size();
 }
 
+// Reads into the padding, with no early exit, so that it becomes a few vector instructions.
+bool may_have_query(std::string_view target) {
+  uint8_t found = 0;
+  for (size_t i = 0; i < TextBuilder::kPadding; ++i) found |= static_cast<uint8_t>(*(target.begin() + i) == '?');
+  return found != 0 || target.size() > TextBuilder::kPadding;
+}
+
 [[gnu::always_inline]] inline void split_target(std::string_view target, Hit& hit) {
   static constexpr std::array<char, TextBuilder::kPadding> kRoot{'/'};
   if (!target.starts_with('/')) [[unlikely]] {
@@ -34,7 +41,7 @@ size_t protocol_start(std::string_view text) {
       target = {host.end(), target.end()};
     }
   }
-  const size_t mark = target.find('?');
+  const size_t mark = !target.empty() && may_have_query(target) ? target.find('?') : std::string_view::npos;
   hit.set(kPath, target.substr(0, mark));
   if (mark != std::string_view::npos) hit.set(kQuery, target.substr(mark + 1));
 }
