@@ -117,16 +117,17 @@ def flip_a_byte(footfall, pattern):
     return path.name
 
 
-def test_check_rebuilds_damaged_trails(loaded):
+@pytest.mark.parametrize("pattern", ["files/*.trails", "files/*.ids"])
+def test_check_rebuilds_a_damaged_index(loaded, pattern):
     sessions = loaded.rows("sessions", "hits")
     assert loaded.row("check")["status"] == "ok"
-    name = flip_a_byte(loaded, "files/*.trails")
+    name = flip_a_byte(loaded, pattern)
     assert name in loaded.fails("sessions", "hits")
     assert loaded.row("check")["status"] == "repaired"
     assert loaded.rows("sessions", "hits") == sessions
 
 
-@pytest.mark.parametrize("pattern", ["files/*.parquet", "files/*.ids", "files/*.manifest"])
+@pytest.mark.parametrize("pattern", ["files/*.parquet", "files/*.manifest"])
 def test_check_names_a_damaged_file(loaded, pattern):
     name = flip_a_byte(loaded, pattern)
     assert name in loaded.fails("check")

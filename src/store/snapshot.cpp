@@ -27,6 +27,7 @@ std::shared_ptr<const void> Snapshot::remembered(const std::string& key,
 
 std::string_view Snapshot::read(const StoredFile& file) const {
   const auto open = [&] {
+    if (!files_.exists(path(file))) throw Error("{} is missing. Run 'footfall check'.", path(file).string());
     std::shared_ptr<const MappedFile> mapped = files_.map(path(file));
     if (!matches(*mapped, file)) throw Error("{} is damaged. Run 'footfall check'.", path(file).string());
     return mapped;

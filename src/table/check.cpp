@@ -1,5 +1,6 @@
 #include "table/check.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -38,16 +39,25 @@ StoredFile build_trails(Transaction& transaction, IdDictionary& ids, const std::
   return builder.store(transaction, table);
 }
 
-// Returns the names of the files that it replaced.
-FileNames rebuild_trails(Store& store, const FileNames& damaged, Job& job) {
+// Returns the names of the trails that it replaced. The parts hold the ids as text, and only trails hold their codes,
+// so a damaged dictionary is made again along with all the trails.
+FileNames rebuild_indexes(Store& store, const FileNames& damaged, Job& job) {
   Transaction transaction(store, job);
+  std::vector<IdFile>& id_files = transaction.manifest().ids;
+  const bool ids_lost =
+      std::ranges::any_of(id_files, [&](const IdFile& ids) { return damaged.contains(ids.file.name); });
+  if (ids_lost) id_files.clear();
   IdDictionary ids(transaction);
   std::map<std::string, StoredFile> rebuilt;
   FileNames replaced;
   for (Table& table : transaction.manifest().tables) {
     for (TableState* state : table.states()) {
       for (Part& part : state->parts) {
-        if (!part.trails || !damaged.contains(part.trails->name) || damaged.contains(part.data.name)) continue;
+        if (!part.trails || (!ids_lost && !damaged.contains(part.trails->name))) continue;
+        if (damaged.contains(part.data.name)) {
+          if (ids_lost) return {};
+          continue;
+        }
         const std::string old = part.trails->name;
         if (replaced.insert(old).second) rebuilt[old] = build_trails(transaction, ids, table.name, *state, part);
         part.trails = rebuilt[old];
@@ -55,7 +65,8 @@ FileNames rebuild_trails(Store& store, const FileNames& damaged, Job& job) {
     }
   }
   ids.save();
-  if (!replaced.empty()) transaction.commit();
+  if (ids_lost || !replaced.empty()) transaction.commit();
+  if (ids_lost) job.say("Rebuilt the id dictionary, which was damaged.");
   return replaced;
 }
 
@@ -64,15 +75,9 @@ FileNames rebuild_trails(Store& store, const FileNames& damaged, Job& job) {
 std::vector<TableHealth> check_store(Store& store, Job& job) {
   const auto snapshot = store.snapshot();
   const FileNames damaged = damaged_files(*snapshot, job);
-  std::string lost;
-  const auto report = [&](const StoredFile& file, std::string_view owner) {
-    lost += fmt::format("\n  {} ({})", snapshot->path(file).string(), owner);
-  };
-  for (const IdFile& ids : snapshot->manifest().ids) {
-    if (damaged.contains(ids.file.name)) report(ids.file, "the id dictionary");
-  }
-  const FileNames replaced = damaged.empty() || !lost.empty() ? FileNames() : rebuild_trails(store, damaged, job);
+  const FileNames replaced = damaged.empty() ? FileNames() : rebuild_indexes(store, damaged, job);
 
+  std::string lost;
   std::vector<TableHealth> health;
   for (const Table& table : snapshot->manifest().tables) {
     health.push_back({.table = table.name});
@@ -80,9 +85,10 @@ std::vector<TableHealth> check_store(Store& store, Job& job) {
       ++health.back().files;
       if (replaced.contains(file.name)) {
         ++health.back().rebuilt;
-        job.say(fmt::format("Rebuilt the index {}, which was damaged.", snapshot->path(file).string()));
+        if (damaged.contains(file.name))
+          job.say(fmt::format("Rebuilt the index {}, which was damaged.", snapshot->path(file).string()));
       } else if (damaged.contains(file.name)) {
-        report(file, "table " + table.name);
+        lost += fmt::format("\n  {} (table {})", snapshot->path(file).string(), table.name);
       }
     }
   }

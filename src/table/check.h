@@ -1,4 +1,4 @@
-// Holds every file of a store to its checksum, and builds damaged trails again from their parts.
+// Holds every file of a store to its checksum, and builds damaged indexes again from the parts.
 #pragma once
 
 #include <string>
