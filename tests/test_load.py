@@ -164,3 +164,71 @@ def test_a_later_load_may_add_columns(footfall):
 def test_another_id_needs_another_table(footfall):
     footfall.run("load", "hits", footfall.write("a.log", line()))
     assert "--replace" in footfall.fails("load", "hits", footfall.write("b.log", line("b")), "--id", "user", status=2)
+
+
+def test_another_condition_for_loaded_files_is_refused_rather_than_skipped(footfall):
+    footfall.write("a.log", line(size=1) + line(size=2))
+    footfall.run("load", "hits", "a.log", "--where", "bytes = 1")
+    assert "--force" in footfall.fails("load", "hits", "a.log", "--where", "bytes = 2")
+    footfall.run("load", "hits", "a.log", "--where", "bytes = 2", "--force")
+    assert footfall.sql("select bytes from hits") == [(1,), (2,)]
+
+
+def test_a_live_log_may_gain_mostly_junk_but_not_a_new_layout(footfall):
+    for text in (lines(0, 500), lines(0, 500) + "junk\n" * 2 + lines(500, 501)):
+        footfall.run("load", "hits", footfall.write("a.log", text))
+    footfall.write("a.log", text + "junk\n" * 200)
+    assert "more than half" in footfall.fails("load", "hits", "a.log")
+
+
+def test_a_log_that_was_just_rotated_may_hold_half_a_line(footfall):
+    for text in (lines(0, 3), lines(3, 4)[:20], lines(3, 5)):
+        footfall.run("load", "hits", footfall.write("a.log", text))
+    assert loaded_paths(footfall) == paths(0, 5)
+    assert footfall.rows("rejects", "hits") == []
+
+
+def test_an_earlier_copy_is_known_after_its_original_was_rotated(footfall):
+    footfall.run("load", "hits", footfall.write("access.log", lines(0, 20)))
+    footfall.write("access.log.2.gz", gzip.compress(lines(0, 21).encode()))
+    footfall.write("access.log", lines(21, 50))
+    assert footfall.row("load", "hits", footfall.write("copy.log", lines(0, 10)))["rows"] == 0
+
+
+ERROR_LOGS = [
+    '2024/03/05 10:00:0{} [error] 12#12: *1 open() "/x" failed, client: 192.0.2.1, server: a, request: "GET /x"\n',
+    "[Tue Mar 05 10:00:0{}.123 2024] [core:error] [pid 7] [client 192.0.2.1:5] AH00126: Invalid URI, referer: /a\n",
+]
+
+
+@pytest.mark.parametrize("error", ERROR_LOGS)
+def test_error_logs_beside_an_access_log_are_never_a_table(footfall, error):
+    footfall.write("logs/access.log", lines(0, 9))
+    for n in range(3):
+        footfall.write(f"logs/error.log.{n}", "".join(error.format(n + 3 * i) for i in range(3)))
+    assert "error.log.0" in footfall.run("load", "hits", "logs", "--strict")[1]
+    assert loaded_paths(footfall) == paths(0, 9)
+    loaded = footfall.row("load", "named", "logs/access.log", "logs/error.log.0")
+    assert (loaded["rows"], loaded["rejected"]) == (9, 3)
+
+
+def test_a_log_and_a_table_are_not_loaded_together(footfall):
+    footfall.write("a.log", lines(0, 9))
+    footfall.write("b.csv", "name,age\nann,30\n")
+    assert "not one table" in footfall.fails("load", "hits", "a.log", "b.csv")
+
+
+def test_an_access_log_of_an_unknown_layout_in_a_folder_is_rejected_line_by_line(footfall):
+    footfall.write("logs/access.log", lines(0, 9))
+    footfall.write("logs/odd.log", '[05/Mar/2024:10:00:01 +0000] 192.0.2.1 TLSv1.3 AES "GET / HTTP/1.1" 5\n' * 2)
+    assert "odd.log, line 1" in footfall.fails("load", "hits", "logs", "--strict")
+    assert footfall.row("load", "hits", "logs")["rejected"] == 2
+
+
+def test_a_folder_includes_linked_folders_once(footfall):
+    footfall.write("logs/a.log", lines(0, 3))
+    footfall.write("elsewhere/b.log", lines(3, 6))
+    (footfall.folder / "logs/linked").symlink_to("../elsewhere")
+    (footfall.folder / "logs/loop").symlink_to(".")
+    footfall.run("load", "hits", "logs", "--force")
+    assert loaded_paths(footfall) == paths(0, 6)

@@ -25,12 +25,18 @@ void run_and_print(Engine& engine, const CommandLine& line) {
   const SignalGuard signals(job);
   const Rows rows = engine.run(*line.command, line.arguments, job);
   // Once a change is committed, it is too late for Ctrl-C to call it off.
-  if (line.command->writes || line.arguments.contains("into")) job.set_cancelled(false);
+  const bool has_written = line.command->writes || line.arguments.contains("into");
+  if (has_written) job.set_cancelled(false);
   if (rows.schema->num_fields() == 0) {
     collect(rows);
     return;
   }
-  write_rows(rows, form, [&](std::string_view bytes) { job.print(bytes); }, screen);
+  try {
+    write_rows(rows, form, [&](std::string_view bytes) { job.print(bytes); }, screen);
+  } catch (const Error& failure) {
+    if (!has_written) throw;
+    throw Error("{} The command itself has done its work.", failure.what());
+  }
 }
 
 void run_typed_sql(Engine& engine, CommandLine line) {

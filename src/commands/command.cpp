@@ -51,6 +51,12 @@ size_t Call::choice(std::string_view name, const Names& choices) const {
   throw UsageError("--{} can't be '{}'. {}", name, excerpt(given), suggest(given, choices));
 }
 
+void say_if_no_store(const Call& call) {
+  const auto snapshot = call.store.snapshot();
+  if (snapshot->manifest().version == 0)
+    call.job.say(fmt::format("There is no store at {} yet.", snapshot->folder().string()));
+}
+
 Parameters operator+(Parameters first, const Parameters& second) {
   first.append_range(second);
   return first;

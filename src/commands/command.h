@@ -55,6 +55,9 @@ struct Call {
   size_t choice(std::string_view name, const Names& choices) const;
 };
 
+// An empty answer from a mistyped --store would otherwise look like a healthy one.
+void say_if_no_store(const Call& call);
+
 struct Command {
   // One word, or a group and a word: "generate log".
   std::string name;

@@ -16,6 +16,7 @@ namespace footfall {
 namespace {
 
 Rows tables(const Call& call) {
+  say_if_no_store(call);
   SmallTable list(
       arrow::schema({text_field("table"), count_field("rows"), count_field("columns"), text_field("id"),
                      text_field("time"), count_field("rejected"), count_field("parts"), count_field("bytes")}));

@@ -1,12 +1,14 @@
 #include <arrow/type.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.h"
 #include "commands/registry.h"
 #include "commands/sources.h"
 #include "rows/small_table.h"
 #include "table/append.h"
+#include "table/keys.h"
 
 namespace footfall {
 namespace {
@@ -32,16 +34,31 @@ void recall_options(Call& call, const Table& table) {
   if (!recalled.empty()) call.job.say(fmt::format("Loading as before, with{}.", recalled));
 }
 
-Names stored_columns(const Call& call, const Source& source) {
+// Whether the table's earlier loads left out rows or columns that this one asks for.
+bool asks_for_more(const Call& call, const Table& table) {
+  return std::ranges::any_of(std::array{"where", "columns"}, [&](const char* name) {
+    const auto earlier = table.options.find(name);
+    return earlier != table.options.end() && earlier->second != call.text(name);
+  });
+}
+
+void check_key(const Call& call, const Table& table) {
+  const auto earlier = table.options.find("key");
+  if (same_name(earlier == table.options.end() ? "" : earlier->second, call.text("key"))) return;
+  throw UsageError("The table {} was not made with --key {}. Start it again with --replace, or load another table.",
+                   table.name, excerpt(call.text("key")));
+}
+
+Names stored_columns(const Call& call, const FileSource& source) {
   if (!call.has("columns")) return source.schema()->field_names();
   Names chosen;
-  for (const std::string& role : {source.roles().id, source.roles().time}) {
-    if (!role.empty()) chosen.push_back(role);
+  for (const std::string& role : {source.roles().id, source.roles().time, source.key()}) {
+    if (!role.empty()) chosen = with_names(chosen, {role});
   }
   Names listed;
   const std::string list = call.text("columns");
   for (const std::string_view name : split(list, ',')) listed.emplace_back(trim(name));
-  // The id and the time are always kept, and go first unless the list places them.
+  // The id, the time and the key are always kept, and go first unless the list places them.
   std::erase_if(chosen, [&](const auto& role) { return with_names(listed, {role}).size() == listed.size(); });
   return with_names(chosen, listed);
 }
@@ -49,7 +66,7 @@ Names stored_columns(const Call& call, const Source& source) {
 Rows store_files(const Call& call, const FileSet& files, Transaction& transaction) {
   const std::string name = call.text("table");
   const bool replace = call.has("replace");
-  const bool is_new = replace || transaction.manifest().find_table(name) == nullptr;
+  const Table* existing = replace ? nullptr : transaction.base()->manifest().find_table(name);
   const auto source = open_files(call, files);
   const Names columns = stored_columns(call, *source);
   Append append(transaction,
@@ -59,10 +76,26 @@ Rows store_files(const Call& call, const FileSet& files, Transaction& transactio
     if (call.has(option)) append.table().options[option] = call.text(option);
   }
   const ReadCounts counts = source->read(columns, append.sink(), &append.ledger());
+  if (counts.repeats > 0 && existing != nullptr && asks_for_more(call, *existing)) {
+    throw Error(
+        "The table {} has these files already, but with another --where or --columns. Add --force to read them "
+        "again with these, whether or not it has the rows, or --replace to start it again.",
+        existing->name);
+  }
+  const size_t parts_before = append.table().parts.size();
   const uint64_t rows = append.finish();
+  const uint64_t superseded =
+      source->key().empty() ? 0 : replace_by_key(transaction, append.table(), parts_before, source->key());
+  // Nothing in a keyed table is skipped, so there is no need to know the files again.
+  if (!source->key().empty()) append.table().sources.clear();
   // A load that found nothing new is not one that `undo` should take back.
-  if (counts.files > 0 || is_new) transaction.commit();
+  if (counts.files > 0 || existing == nullptr) transaction.commit();
 
+  if (existing != nullptr && counts.files > 0 && existing->options != append.table().options) {
+    call.job.say(fmt::format("Later loads of {} will use this load's options too, until --replace.", existing->name));
+  }
+  if (superseded > 0)
+    call.job.say(fmt::format("Replaced {} by later ones with the same key.", count_of(superseded, "row")));
   if (const size_t replaced = append.ledger().replaced_rows.size(); replaced > 0) {
     call.job.say(fmt::format("Replaced {} that had been loaded unfinished.", count_of(replaced, "last line")));
   }
@@ -90,7 +123,10 @@ Rows load(const Call& given) {
   const Manifest& before = transaction.base()->manifest();
   Call call = with_recipe(given);
   const Table* existing = replace ? nullptr : before.find_table(given.text("table"));
-  if (existing != nullptr) recall_options(call, *existing);
+  if (existing != nullptr) {
+    recall_options(call, *existing);
+    check_key(call, *existing);
+  }
 
   FileSet files = find_files(call, call.texts("files"), /*skip_repeats=*/!replace,
                              existing != nullptr ? existing->schema : nullptr);
@@ -127,7 +163,9 @@ Command load_command() {
                       .repeats = true,
                       .unless = "files-from"},
                      {.name = "replace", .help = "Start the table again, with these files and options alone."},
-                     {.name = "columns", .value = "COL,...", .help = "Keep only these columns, the id and the time."}} +
+                     {.name = "columns",
+                      .value = "COL,...",
+                      .help = "Keep only these columns, the id, the time and the key."}} +
           source_options(),
       .writes = true,
       .run = load};

@@ -52,6 +52,9 @@ Parameters file_parameters() {
               .help = "The files' encoding, if not UTF-8 and not marked: cp1252 ..."}} +
          format_parameters() +
          Parameters{
+             {.name = "key",
+              .value = "COL",
+              .help = "A unique column, and by default the id. A later row replaces an earlier one."},
              {.name = "recipe", .value = "FILE", .help = "A TOML file that says which columns to make, and how."},
              {.name = "strict", .help = "Fail at the first line that can't be read."},
              {.name = "force", .help = "Read content again that has been read before."}};
@@ -66,8 +69,11 @@ ReadOptions read_options(const Call& call) {
   ReadOptions options{.format = call.text("format"),
                       .encoding = call.text("encoding"),
                       .strict = call.has("strict"),
-                      .skip_repeats = !call.has("force"),
-                      .roles = {.id = call.text(call.has("id") ? "id" : kLikelyId), .time = call.text("time")}};
+                      .skip_repeats = !call.has("force") && !call.has("key"),
+                      .roles = {.id = call.text(call.has("id")    ? "id"
+                                                : call.has("key") ? "key"
+                                                                  : kLikelyId),
+                                .time = call.text("time")}};
   for (const Parameter& parameter : format_parameters()) {
     if (call.has(parameter.name)) options.format_options[parameter.name] = call.text(parameter.name);
   }
@@ -77,6 +83,7 @@ ReadOptions read_options(const Call& call) {
 View view_of(const Call& call, const arrow::Schema& schema) {
   View view{.roles = {.id = call.text("id"), .time = call.text("time")},
             .likely_id = call.text(kLikelyId),
+            .key = call.text("key"),
             .conditions = call.texts("where")};
   if (call.has("humans")) {
     if (!find_column(schema, "is_page") || !find_column(schema, "is_bot")) {
@@ -164,6 +171,10 @@ std::shared_ptr<FileSource> open_files(const Call& call, FileSet set) {
 
 std::shared_ptr<Source> open_source(const Call& call, const Names& source) {
   if (!names_table(source)) {
+    for (const std::string& name : source) {
+      if (!names_table({name}) || std::filesystem::exists(name)) continue;
+      throw UsageError("A SOURCE is one table, or files, and there is no file '{}'.", excerpt(name));
+    }
     // A source declares its columns before its first row, so it can't start again as a load does.
     const Call whole = with_recipe(call);
     FileSet set = find_files(whole, source, /*skip_repeats=*/true, /*stored=*/nullptr);

@@ -71,6 +71,7 @@ Rows compact(const Call& call) {
 }
 
 Rows check(const Call& call) {
+  say_if_no_store(call);
   SmallTable result(arrow::schema({text_field("table"), count_field("files"), text_field("status")}));
   for (const TableHealth& health : check_store(call.store, call.job)) {
     result.add({health.table, health.files, health.rebuilt > 0 ? "repaired" : "ok"});
@@ -85,7 +86,8 @@ std::vector<Command> upkeep_commands() {
       {.name = "undo",
        .summary = "Take back a table's last load",
        .details = "The table's rows, columns and rejects are as they were, and the load's files count as new again. "
-                  "Rows deleted since stay deleted. If the load made the table, it goes. The result has the rows "
+                  "Rows deleted since stay deleted, but a table that the load replaced comes back whole. If the load "
+                  "made the table, it goes. The result has the rows "
                   "that the table has now.",
        .examples = {"undo pages"},
        .parameters = {table_parameter("The table.")},

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "formats/csv/csv.h"
 #include "formats/formats.h"
 #include "formats/json/json.h"
 #include "read/reject_log.h"
@@ -66,7 +67,9 @@ void open_as(const FormatKind& kind, bool is_last_resort, InputFile& file, const
   const FileStart start{.path = file.pipe ? "" : file.path, .head = input ? input->peek() : file.content->bytes};
   if (kind.open != nullptr) {
     file.typed = kind.open(start, options.format_options, job);
-    if (is_last_resort && !start.head.empty()) check_readable(file, start.head);
+    // A log that was just rotated may have no more than the start of a line.
+    const bool may_be_cut = options.stored && !start.head.contains('\n') && start.head.size() < kHeadBytes;
+    if (is_last_resort && !start.head.empty() && !may_be_cut) check_readable(file, start.head);
   } else if (kind.open_whole != nullptr) {
     if (input) file.content = whole_content(*input, file.path);
     file.whole = kind.open_whole(file.content->bytes, file.name, job);
@@ -80,16 +83,40 @@ void open_as(const FormatKind& kind, bool is_last_resort, InputFile& file, const
   }
 }
 
+bool is_log(const FormatKind* kind) { return kind != nullptr && (kind->open != nullptr || kind == &kJsonLog); }
+
 // Logs of any layout go together.
-bool go_together(const FormatKind* a, const FormatKind* b) {
-  const auto is_log = [](const FormatKind* kind) { return kind->open != nullptr || kind == &kJsonLog; };
-  return a == b || (is_log(a) && is_log(b));
-}
+bool go_together(const FormatKind* a, const FormatKind* b) { return a == b || (is_log(a) && is_log(b)); }
 
 [[noreturn]] void throw_different(const InputFile& a, std::string_view a_is, const InputFile& b,
                                   std::string_view b_is) {
   throw Error("These files are not one table. Name those that you want, such as just '{0}'.\n  {0}: {1}\n  {2}: {3}",
               excerpt(a.path, 1000), a_is, excerpt(b.path, 1000), b_is);
+}
+
+// A quoted request with a number after it.
+bool has_request(std::string_view start) {
+  constexpr std::string_view kEnd = " HTTP/1.1\" ";
+  const std::string_view rest = start.substr(std::min(start.find(" HTTP/"), start.size()));
+  return rest.size() > kEnd.size() && rest.substr(kEnd.size() - 2).starts_with("\" ") && is_digit(rest[kEnd.size()]);
+}
+
+// Beside access logs, an error log is no table for having commas, and an access log of an unknown layout is still one,
+// so that its lines are rejected rather than passed over. No other kind of file that the user names fits in.
+void sort_out_logs(Sightings& sightings) {
+  const auto log = std::ranges::find_if(sightings, is_log, &Sighting::kind);
+  if (log == sightings.end()) return;
+  for (Sighting& sighting : sightings) {
+    if (is_log(sighting.kind)) continue;
+    const std::string name = lower_case(std::filesystem::path(sighting.file.path).filename().native());
+    const bool is_named_log = (name.contains(".log") || name.contains("_log")) && !name.contains(".csv");
+    if (sighting.kind == &kCsv && is_named_log) sighting.kind = nullptr;
+    if (sighting.kind == nullptr && has_request(sighting.file.start)) {
+      sighting.kind = &default_format();
+    } else if (sighting.kind != nullptr && !sighting.found && !log->found) {
+      throw_different(log->file, log->kind->name, sighting.file, sighting.kind->name);
+    }
+  }
 }
 
 // The format of most files. Null if none is known.
@@ -162,6 +189,7 @@ FileChoice choose_files(const Names& arguments, const ReadOptions& options, Job&
             [&sightings, seen = look_at(path, input, options, room)] mutable { sightings.push_back(std::move(seen)); };
       });
 
+  if (told == nullptr) sort_out_logs(sightings);
   const FormatKind* usual = told != nullptr ? told : usual_kind(sightings);
   const bool any_usual = usual != nullptr && std::ranges::any_of(sightings, [&](const Sighting& sighting) {
                            return sighting.kind != nullptr && go_together(sighting.kind, usual);

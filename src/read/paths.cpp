@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "base/text.h"
 #include "rows/builders.h"
@@ -15,8 +16,12 @@ bool is_store(const fs::path& folder) { return fs::exists(folder / "CURRENT") &&
 
 Names files_in(const fs::path& folder) {
   Names files;
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    if (entry->path().filename().native().starts_with('.') || (entry->is_directory() && is_store(*entry))) {
+  // Links may lead to one folder by several ways, or round in a circle.
+  std::set<fs::path> seen{fs::canonical(folder)};
+  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink), end;
+       entry != end; ++entry) {
+    const bool is_hidden = entry->path().filename().native().starts_with('.');
+    if (is_hidden || (entry->is_directory() && (is_store(*entry) || !seen.insert(fs::canonical(*entry)).second))) {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file()) {
       files.push_back(entry->path());

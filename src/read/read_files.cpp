@@ -73,8 +73,11 @@ class Reading {
     run_in_order([this] { return next_piece(); },
                  std::clamp<uint64_t>(job_.memory() / kMemoryForAPiece / thread_count(), 2, deepest));
     reject_lost_records();
-    // A live log may have gained nothing but half a line, which says little about the file.
-    rejects_.check_share(rows_ + (rejects_.count() <= files_.size() ? lines_skipped_ : 0),
+    // The few lines that a live log has gained, or half of one, say too little about it.
+    constexpr uint64_t kMostCredit = 100;
+    const auto cut_lines =
+        std::ranges::count_if(files_, [](const auto& file) { return file->position.unfinished_reject.has_value(); });
+    rejects_.check_share(rows_ + std::min(lines_skipped_, kMostCredit) + (may_repeat_ ? cut_lines : 0),
                          /*is_log=*/set_.files[0].typed != nullptr);
     if (ledger_ != nullptr) {
       for (const auto& file : files_) ledger_->sources.push_back(file->position);
@@ -85,6 +88,7 @@ class Reading {
       for (const std::string& message : *messages) job_.say(message);
     }
     return {.files = files_.size(),
+            .repeats = skips_.size(),
             .rejected = rejects_.count(),
             .dropped = dropped_,
             .first_reasons = rejects_.first_reasons()};
@@ -208,13 +212,14 @@ class Reading {
 
   InOrder clean(const Batch& batch, std::span<const int64_t> lines, std::span<Portion> portions) const {
     Cleaned cleaned = clean_(batch);
-    for (auto& [row, reason, text] : cleaned.dropped) {
+    for (auto& [row, reason, text, is_fault] : cleaned.dropped) {
       while (portions.size() > 1 && row >= portions[0].end_row) portions = portions.subspan(1);
-      portions[0].dropped.push_back({lines.empty() ? kUnknownLine : lines[row], std::move(reason), std::move(text)});
+      std::vector<Reject>& rejects = is_fault ? portions[0].report.rejects : portions[0].dropped;
+      rejects.push_back({lines.empty() ? kUnknownLine : lines[row], std::move(reason), std::move(text)});
     }
     return
         [count = std::move(cleaned.count), last_step = cleaned.rows->num_rows() > 0 ? sink_(cleaned.rows) : InOrder()] {
-          count();
+          if (count) count();
           if (last_step) last_step();
         };
   }
@@ -222,10 +227,17 @@ class Reading {
   InOrder parse(std::vector<Portion> portions) {
     std::vector<int64_t> lines;
     const Batch batch = rows_of(portions, lines);
-    const int64_t rows = batch->num_rows();
+    int64_t rows = batch->num_rows();
+    const auto count_rejects = [&] {
+      return std::ranges::fold_left(portions, int64_t{0}, [](int64_t count, const Portion& portion) {
+        return count + std::ssize(portion.report.rejects);
+      });
+    };
+    const int64_t records = rows + count_rejects();
     for (Portion& portion : portions) portion.block.memory = nullptr;
     InOrder deliver;
     if (rows > 0) deliver = clean_ ? clean(conform(batch, wanted_), lines, portions) : sink_(conform(batch, wanted_));
+    rows = records - count_rejects();
     return [this, rows, last_step = std::move(deliver), parsed = std::move(portions)] {
       const bool tracked = parsed[0].block.unfinished && ledger_ != nullptr;
       SourcePosition& position = parsed[0].file->position;

@@ -28,6 +28,8 @@ struct Ledger {
 struct ReadCounts {
   // Those with something new in them.
   uint64_t files = 0;
+  // Those that were skipped, wholly or in part.
+  uint64_t repeats = 0;
   uint64_t rejected = 0;
   // By a recipe. They are in the rejects too.
   uint64_t dropped = 0;
@@ -35,13 +37,15 @@ struct ReadCounts {
   std::string first_reasons;
 };
 
-// A batch after a recipe.
+// A batch after a recipe, or after the check of its keys.
 struct Cleaned {
   struct Drop {
     // In the batch as it was read.
     int64_t row = 0;
     std::string reason;
     std::string text;
+    // A reject like any other, rather than a recipe's choice.
+    bool is_fault = false;
   };
 
   Batch rows;

@@ -25,10 +25,11 @@ Batch reject_rows(const std::string& file, uint64_t lines_before, std::span<cons
 Batch RejectLog::add(const std::string& file, uint64_t lines_before, std::span<const Reject> rejects) {
   constexpr uint64_t kReasonsShown = 3;
   for (const Reject& reject : rejects) {
-    const uint64_t line = lines_before + reject.line + 1;
     if (count_++ < kReasonsShown) {
-      first_reasons_ += fmt::format("\n  {}, line {}: {}\n    {}", excerpt(file, 1000), line,
-                                    excerpt(reject.reason, 1000), excerpt(reject.text));
+      const std::string line =
+          reject.line == kUnknownLine ? "" : fmt::format(", line {}", lines_before + reject.line + 1);
+      first_reasons_ += fmt::format("\n  {}{}: {}\n    {}", excerpt(file, 1000), line, excerpt(reject.reason, 1000),
+                                    excerpt(reject.text));
     }
   }
   if (strict_ && count_ > 0) throw Error("A line could not be read, and --strict allows none.{}", first_reasons_);

@@ -1,6 +1,7 @@
 #include "read/repeats.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <numeric>
 
 #include "rows/builders.h"
@@ -28,6 +29,16 @@ Comparison compare(const FileToCompare& a, const FileToCompare& b, const std::st
     const std::string_view right(room.data() + size, second.read({room.data() + size, size}));
     if (left != right || left.size() < size) return compare(left, right);
   }
+}
+
+// The path, then what rotation may have made of it: access.log.1, access.log-20240305.gz ...
+Names with_rotated_names(const std::filesystem::path& path) {
+  Names paths{path};
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(path.parent_path(), ignored)) {
+    if (entry.path() != path && entry.path().native().starts_with(path.native())) paths.push_back(entry.path());
+  }
+  return paths;
 }
 
 }  // namespace
@@ -113,6 +124,25 @@ Repeat RepeatFinder::find(Input& input) const {
   return repeat;
 }
 
+// The first `size` bytes of the file at `path`, if that still begins with all that was loaded of `source`.
+std::optional<Prefix> RepeatFinder::start_of_original(const std::string& path, const SourcePosition& source,
+                                                      uint64_t size) const {
+  try {
+    const auto file = originals_.find(path);
+    if (!file) return std::nullopt;
+    Input original(file->path, encoding_, job_, file->member);
+    if (Checksum::of(original.peek().substr(0, source.head.bytes)) != source.head.checksum) return std::nullopt;
+    Fingerprint seen;
+    seen.advance_to(size, original);
+    const Prefix start = seen.prefix();
+    seen.advance_to(source.all.bytes, original);
+    return seen.prefix() == source.all ? std::optional(start) : std::nullopt;
+  } catch (const std::runtime_error&) {
+    job_.stop_if_cancelled();
+    return std::nullopt;
+  }
+}
+
 // A checksum can't show that a file is an earlier, shorter copy of one that was loaded. The loaded file can, while it
 // is still there.
 std::optional<size_t> RepeatFinder::find_longer_original(Input& input, uint64_t size,
@@ -124,23 +154,16 @@ std::optional<size_t> RepeatFinder::find_longer_original(Input& input, uint64_t 
   for (const size_t place : candidates.last(std::min(candidates.size(), kMostTried))) {
     const SourcePosition& source = sources_[place];
     if (source.all.bytes <= size) continue;
-    try {
-      const auto file = originals_.find(source.path);
-      if (!file) throw Error("gone");
-      Input original(file->path, encoding_, job_, file->member);
-      Fingerprint seen;
-      seen.advance_to(size, original);
-      const bool begins_alike = seen.prefix() == copy.prefix();
-      seen.advance_to(source.all.bytes, original);
-      if (seen.prefix() != source.all) throw Error("changed");
-      if (begins_alike) return place;
-    } catch (const std::runtime_error&) {
-      job_.stop_if_cancelled();
-      job_.say(
-          fmt::format("{} begins like {}, which is longer and was loaded before but is no longer there to "
-                      "compare. If it is an earlier copy, its rows are now in the table twice: run 'footfall undo'.",
-                      input.name(), source.path));
+    std::optional<Prefix> start;
+    for (const std::string& path : with_rotated_names(source.path)) {
+      if (!start) start = start_of_original(path, source, size);
     }
+    if (start == copy.prefix()) return place;
+    if (start) continue;
+    job_.say(
+        fmt::format("{} begins like {}, which is longer and was loaded before but is no longer there to compare. If "
+                    "it is an earlier copy, its rows are now in the table twice: run 'footfall undo'.",
+                    input.name(), source.path));
   }
   return std::nullopt;
 }

@@ -57,6 +57,7 @@ class RepeatFinder {
 
  private:
   std::vector<size_t> candidates(std::string_view start) const;
+  std::optional<Prefix> start_of_original(const std::string& path, const SourcePosition& source, uint64_t size) const;
   std::optional<size_t> find_longer_original(Input& input, uint64_t size, std::span<const size_t> candidates) const;
 
   std::vector<SourcePosition> sources_;

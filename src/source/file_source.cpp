@@ -2,9 +2,12 @@
 
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
+#include <arrow/type_traits.h>
 
 #include "base/text.h"
 #include "rows/roles.h"
+#include "source/null_keys.h"
+#include "table/keys.h"
 
 namespace footfall {
 
@@ -14,7 +17,11 @@ FileSource::FileSource(FileSet files, std::unique_ptr<Cleaner> cleaner, const Vi
              cleaner ? *cleaner->schema() : *files.schema,
              cleaner ? files.roles.within(*cleaner->schema()) : files.roles, view, job),
       files_(std::move(files)),
+      key_(view.key.empty() ? "" : schema_->field(column_index(*schema_, view.key))->name()),
       cleaner_(std::move(cleaner)) {
+  if (!key_.empty() && arrow::is_nested(schema_->GetFieldByName(key_)->type()->id())) {
+    throw UsageError("The column '{}' holds lists, so it can't be the key.", key_);
+  }
   for (const std::string& condition : view.conditions) {
     filters_.push_back(std::make_unique<RowFilter>(database, snapshot, schema_, roles_, condition, job));
   }
@@ -31,21 +38,32 @@ ReadCounts FileSource::read(const Names& columns, const Sink& sink, Ledger* ledg
     for (const auto& condition : filters_) batch = filter(batch, condition->matches(batch));
     return sink(conform(batch, wanted));
   };
-  if (!cleaner_) return read_files(files_, parsed, narrow, ledger, job_);
-  ReadCounts counts =
-      read_files(files_, cleaner_->fields(), narrow, ledger, job_, std::bind_front(&Cleaner::clean, cleaner_.get()));
-  if (const std::string report = cleaner_->report(); !report.empty() && counts.files > 0) job_.say(report);
+  Clean clean;
+  if (cleaner_ || !key_.empty()) {
+    clean = [this](const Batch& batch) {
+      Cleaned cleaned = cleaner_ ? cleaner_->clean(batch) : Cleaned{.rows = batch};
+      if (!key_.empty()) reject_null_keys(cleaned, key_);
+      return cleaned;
+    };
+  }
+  ReadCounts counts = read_files(files_, cleaner_ ? cleaner_->fields() : parsed, narrow, ledger, job_, clean);
+  const std::string report = cleaner_ ? cleaner_->report() : "";
+  if (!report.empty() && counts.files > 0) job_.say(report);
   return counts;
 }
 
 Rows FileSource::rows(const Names& columns) {
+  const Names needed = key_.empty() ? columns : with_names(columns, {key_});
+  Rows rows{.schema = select_fields(*schema_, needed), .roles = roles_};
+  rows.stream = [this, needed](const Sink& sink) {
+    const ReadCounts counts = read(needed, sink, nullptr);
+    if (counts.rejected == 0) return;
+    job_.say(fmt::format("Left out {} that could not be read. A load would keep them all in its rejects.{}",
+                         count_of(counts.rejected, "line"), counts.first_reasons));
+  };
+  if (!key_.empty()) rows = latest_by_key(std::move(rows), key_, job_);
   const Schema wanted = select_fields(*schema_, columns);
-  return {.schema = wanted, .roles = roles_.within(*wanted), .stream = [this, columns](const Sink& sink) {
-            const ReadCounts counts = read(columns, sink, nullptr);
-            if (counts.rejected == 0) return;
-            job_.say(fmt::format("Left out {} that could not be read. A load would keep them all in its rejects.{}",
-                                 count_of(counts.rejected, "line"), counts.first_reasons));
-          }};
+  return transform(std::move(rows), wanted, [wanted](const Batch& batch) { return conform(batch, wanted); });
 }
 
 }  // namespace footfall

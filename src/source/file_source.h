@@ -18,10 +18,14 @@ class FileSource : public Source {
 
   // Says how many lines were rejected, since nothing keeps them.
   Rows rows(const Names& columns) override;
+  // Empty if there is none.
+  const std::string& key() const { return key_; }
+  // Gives every row that has a key, and leaves it to the caller to keep the last of each.
   ReadCounts read(const Names& columns, const Sink& sink, Ledger* ledger);
 
  private:
   FileSet files_;
+  std::string key_;
   std::unique_ptr<Cleaner> cleaner_;
   std::vector<std::unique_ptr<RowFilter>> filters_;
 };

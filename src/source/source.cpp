@@ -13,6 +13,7 @@ namespace footfall {
 namespace {
 
 Roles roles_in(const arrow::Schema& schema, const Roles& own, View view) {
+  if (view.roles.id.empty()) view.roles.id = view.key;
   if (own.id.empty() && view.roles.id.empty() && find_column(schema, view.likely_id)) view.roles.id = view.likely_id;
   return choose_roles(schema, own, view.roles);
 }

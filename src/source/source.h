@@ -17,6 +17,8 @@ struct View {
   Roles roles;
   // The id of a source that has none, if it has a column of this name.
   std::string likely_id;
+  // Of rows that share a value of this column, only the last counts. Only for files.
+  std::string key;
   // SQL. A row counts if it meets them all.
   Names conditions;
 };

@@ -1,5 +1,7 @@
 #include "store/row_set.h"
 
+#include <arrow/util/bitmap_ops.h>
+
 #include <algorithm>
 #include <bit>
 #include <functional>
@@ -14,6 +16,13 @@ size_t RowSet::count_before(size_t row) const {
   for (size_t word = 0; word < row / 64; ++word) count += std::popcount(words_[word]);
   if (row % 64 != 0) count += std::popcount(words_[row / 64] << (64 - (row % 64)));
   return count;
+}
+
+RowSet RowSet::slice(size_t first, size_t count) const {
+  RowSet some(count);
+  arrow::internal::CopyBitmap(reinterpret_cast<const uint8_t*>(words_.data()), static_cast<int64_t>(first),
+                              static_cast<int64_t>(count), reinterpret_cast<uint8_t*>(some.words_.data()), 0);
+  return some;
 }
 
 RowSet& RowSet::operator|=(const RowSet& other) {

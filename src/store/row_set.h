@@ -21,6 +21,8 @@ class RowSet {
 
   size_t count() const { return count_before(rows_); }
   size_t count_before(size_t row) const;
+  // Those of `count` rows from `first` on, numbered from 0.
+  RowSet slice(size_t first, size_t count) const;
   RowSet& operator|=(const RowSet& other);
   RowSet& operator&=(const RowSet& other);
   RowSet operator~() const;

@@ -11,10 +11,11 @@
 namespace footfall {
 namespace {
 
-uint64_t stored_rows(const std::vector<Part>& parts) {
-  uint64_t rows = 0;
-  for (const Part& part : parts) rows += part.rows;
-  return rows;
+void mask_listed_rows(Transaction& transaction, std::vector<Part>& parts, std::span<const uint64_t> rows) {
+  if (rows.empty()) return;
+  RowSet set(stored_rows(parts));
+  for (const uint64_t row : rows) set.add(row);
+  mask_rows(transaction, parts, set);
 }
 
 void check_role(const Table& table, std::string_view role, const std::string& stored, const std::string& loaded) {
@@ -74,8 +75,8 @@ Append::Append(Transaction& transaction, const PartShape& shape, bool replace)
               .store_rejects = rejects_.sink()} {}
 
 uint64_t Append::finish() {
-  mask_rows(transaction_, table_.parts, ledger_.replaced_rows);
-  mask_rows(transaction_, table_.rejects, ledger_.replaced_rejects);
+  mask_listed_rows(transaction_, table_.parts, ledger_.replaced_rows);
+  mask_listed_rows(transaction_, table_.rejects, ledger_.replaced_rejects);
   table_.parts.append_range(rows_.finish());
   table_.rejects.append_range(rejects_.finish());
   ids_.save();

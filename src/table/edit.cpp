@@ -3,6 +3,7 @@
 #include <algorithm>
 
 namespace footfall {
+namespace {
 
 void mask_rows(Transaction& transaction, Part& part, const RowSet& rows) {
   RowSet deleted = transaction.base()->deleted_rows(part);
@@ -12,15 +13,18 @@ void mask_rows(Transaction& transaction, Part& part, const RowSet& rows) {
   part.deleted = deleted.count();
 }
 
-void mask_rows(Transaction& transaction, std::vector<Part>& parts, std::span<const uint64_t> rows) {
-  if (rows.empty()) return;
+}  // namespace
+
+uint64_t stored_rows(std::span<const Part> parts) {
+  uint64_t rows = 0;
+  for (const Part& part : parts) rows += part.rows;
+  return rows;
+}
+
+void mask_rows(Transaction& transaction, std::vector<Part>& parts, const RowSet& rows) {
   uint64_t first = 0;
   for (Part& part : parts) {
-    RowSet own(part.rows);
-    for (const uint64_t row : rows) {
-      if (row >= first && row < first + part.rows) own.add(row - first);
-    }
-    mask_rows(transaction, part, own);
+    mask_rows(transaction, part, rows.slice(first, part.rows));
     first += part.rows;
   }
 }

@@ -10,10 +10,11 @@
 
 namespace footfall {
 
-// Marks rows of one part as deleted.
-void mask_rows(Transaction& transaction, Part& part, const RowSet& rows);
-// Likewise for rows that are numbered through all the parts.
-void mask_rows(Transaction& transaction, std::vector<Part>& parts, std::span<const uint64_t> rows);
+// Deleted ones too.
+uint64_t stored_rows(std::span<const Part> parts);
+
+// Marks rows as deleted. They are numbered through all the parts.
+void mask_rows(Transaction& transaction, std::vector<Part>& parts, const RowSet& rows);
 
 // `rows` has a set for each part. They stay deleted if the last load is undone.
 void delete_rows(Transaction& transaction, Table& table, const std::vector<RowSet>& rows);

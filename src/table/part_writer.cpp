@@ -10,7 +10,7 @@ namespace {
 ParquetLayout layout_for(const PartShape& shape, uint64_t memory) {
   ParquetLayout layout;
   // SQL finds one id by the row groups' statistics, and then reads a whole group.
-  if (shape.sorted_by_id) layout.group_rows = int64_t{1} << 14;
+  if (shape.sorted_by_id) layout.group_rows = int64_t{1} << 13;
   layout.group_bytes = std::min(layout.group_bytes, static_cast<int64_t>(memory / 16 / thread_count()));
   return layout;
 }

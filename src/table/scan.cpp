@@ -10,12 +10,6 @@
 namespace footfall {
 namespace {
 
-// Views the set, which must outlive it.
-Column as_column(const RowSet& set, int64_t first, int64_t count) {
-  const auto bits = std::make_shared<arrow::Buffer>(bytes_of(set.words()));
-  return std::make_shared<arrow::BooleanArray>(count, bits, nullptr, 0, first);
-}
-
 void scan(const Snapshot& snapshot, const std::vector<Part>& parts, const Selection& selection, const Schema& wanted,
           const Sink& sink, Job& job) {
   size_t part = 0;
@@ -45,6 +39,11 @@ void scan(const Snapshot& snapshot, const std::vector<Part>& parts, const Select
 }
 
 }  // namespace
+
+Column as_column(const RowSet& set, int64_t first, int64_t count) {
+  const auto bits = std::make_shared<arrow::Buffer>(bytes_of(set.words()));
+  return std::make_shared<arrow::BooleanArray>(count, bits, nullptr, 0, first);
+}
 
 Selection live_selection(const Snapshot& snapshot, const std::vector<Part>& parts) {
   Selection selection;

@@ -9,6 +9,9 @@
 
 namespace footfall {
 
+// A boolean view of some of the set, which must outlive it.
+Column as_column(const RowSet& set, int64_t first, int64_t count);
+
 Selection live_selection(const Snapshot& snapshot, const std::vector<Part>& parts);
 
 // The selected rows in load order, as batches of `wanted`.
