@@ -143,6 +143,13 @@ def test_members_and_loose_files_repeat_each_other(footfall, pack):
     assert ids(footfall) == list(range(1, 10))
 
 
+def test_many_repeated_members_are_summed_up(footfall):
+    footfall.write("a.zip", zipped({f"{n}.csv": csv(n, n) for n in range(100)}))
+    footfall.run("load", "t", "a.zip")
+    _, said = footfall.run("load", "t", "a.zip")
+    assert said.count("Skipped") == 21 and "80 more files" in said
+
+
 def test_archives_in_a_folder_and_in_each_other(footfall):
     footfall.write("in/1.csv", csv(1, 3))
     footfall.write("in/2.zip", zipped({"copy.csv": csv(1, 3), "more.tgz": gzip.compress(tarred({"x.csv": csv(4, 6)}))}))

@@ -84,9 +84,8 @@ class Reading {
     }
     // Only now, since a load that starts again would say them twice.
     if (set_.plan && !files_.empty()) remarks_.append_range(set_.plan->remarks(*wanted_));
-    for (const Names* messages : {&skips_, &remarks_}) {
-      for (const std::string& message : *messages) job_.say(message);
-    }
+    say_skips();
+    for (const std::string& remark : remarks_) job_.say(remark);
     return {.files = files_.size(),
             .repeats = skips_.size(),
             .rejected = rejects_.count(),
@@ -95,6 +94,14 @@ class Reading {
   }
 
  private:
+  void say_skips() const {
+    constexpr size_t kMostSaid = 20;
+    for (size_t i = 0; i < std::min(skips_.size(), kMostSaid); ++i) job_.say(skips_[i]);
+    if (skips_.size() <= kMostSaid) return;
+    job_.say(
+        fmt::format("Skipped what the table already has of {}.", count_of(skips_.size() - kMostSaid, "more file")));
+  }
+
   Piece next_piece() {
     std::vector<Portion> portions;
     for (size_t bytes = 0; bytes < kPieceBytes;) {

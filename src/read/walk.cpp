@@ -1,6 +1,7 @@
 #include "read/walk.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "base/text.h"
 #include "read/unpacker.h"
