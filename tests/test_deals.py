@@ -150,7 +150,9 @@ def test_tiny_sources_without_an_id(footfall):
 
 def test_dates_and_flags_adjust(footfall):
     store(footfall, market(12))
-    dated = "select * replace (make_date(year, 1, 1) as year, km > 40000 as km, price::decimal(12, 2) as price) from ads"
+    dated = (
+        "select * replace (make_date(year, 1, 1) as year, km > 40000 as km, price::decimal(12, 2) as price) from ads"
+    )
     footfall.run("sql", dated, "--into", "dated")
     assert footfall.row("deals", "dated", *MODEL, "--evaluate")["median_error"] < 0.08
 
