@@ -44,6 +44,10 @@ std::string column_name(const Prepared& statement, idx_t column) {
 
 Result::Result(const Prepared& statement, Delivery delivery) : Result() {
   const auto execute = delivery == Delivery::kWhole ? duckdb_execute_prepared : duckdb_execute_prepared_streaming;
+  if (delivery == Delivery::kStreamed &&
+      duckdb_prepared_statement_type(statement.get()) == DUCKDB_STATEMENT_TYPE_SELECT) {
+    streamed_query_ = &statement;
+  }
   if (execute(statement.get(), &result_) == DuckDBSuccess) return;
   throw_if_failed();
   throw Error("DuckDB could not run the statement.");
@@ -68,6 +72,9 @@ void Result::throw_if_failed() {
   if (message == nullptr) return;
   switch (duckdb_result_error_type(&result_)) {
     case DUCKDB_ERROR_INTERRUPT:
+      // DuckDB stops its threads after an error by interrupting them, and a stream may see only that. Run whole, the
+      // query throws the error itself, or is soon interrupted again if the user did stop it.
+      if (streamed_query_ != nullptr) const Result again(*streamed_query_, Delivery::kWhole);
       throw Interrupted();
     case DUCKDB_ERROR_PARSER:
     case DUCKDB_ERROR_BINDER:

@@ -37,6 +37,7 @@ class Result {
   // A streamed result is made as it is read, and ends when its connection is next used.
   enum class Delivery : uint8_t { kWhole, kStreamed };
 
+  // The statement must outlive a streamed result.
   Result(const Prepared& statement, Delivery delivery);
   Result(duckdb_connection connection, const std::string& sql);
   Result(const Result&) = delete;
@@ -52,6 +53,7 @@ class Result {
   void throw_if_failed();
 
   duckdb_result result_{};
+  const Prepared* streamed_query_ = nullptr;
 };
 
 class Connection {
