@@ -132,6 +132,12 @@ def test_a_bad_first_line_is_one_reject(footfall, bad):
     assert load(footfall, f'{bad}\n{{"a":2}}\n{{"a":3}}\n') == (2, 1)
 
 
+@pytest.mark.parametrize("layout", ["lines", "pretty-array", "deep-wrapper"])
+def test_comments_around_the_records_do_not_hide_them(footfall, layout):
+    assert load(footfall, f"// exported\n{LAYOUTS[layout](RECORDS)}\n```\n") == (2, 2)
+    assert stored(footfall) == ROWS
+
+
 def test_line_numbers_run_on_through_blocks(footfall):
     assert load(footfall, '{"a":1}\n' * 300_000 + "{oops\n" + '{"a":1}\n{"a":') == (300_001, 2)
     assert [line for line, _ in rejects(footfall)] == [300_001, 300_003]

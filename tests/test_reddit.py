@@ -63,6 +63,12 @@ def test_years_join_one_table(footfall):
     ]
 
 
+def test_numbers_with_exponents(footfall):
+    line = comment(created_utc="C", edited="E", score="S").replace('"C"', "1.5e9").replace('"E"', "1.6E+9")
+    footfall.run("load", "c", footfall.write("RC.json", line.replace('"S"', "1e1")))
+    assert footfall.sql("select epoch(created_utc), epoch(edited_utc), score from c") == [(1.5e9, 1.6e9, 10)]
+
+
 def test_submissions(footfall):
     post = {"author": "[deleted]", "subreddit": "s", "created_utc": "1500000000", "title": 1984}
     footfall.run("load", "s", footfall.write("RS.json", json.dumps(post | {"media_metadata": {"x1": {"e": "Image"}}})))

@@ -11,11 +11,24 @@ namespace {
 char char_at(std::string_view text, size_t at) { return at < text.size() ? text[at] : '\0'; }
 char char_after(std::string_view text, size_t at) { return char_at(text, skip_filler(text, at + 1)); }
 
+// After any comments and Markdown fences, which are rejects but should not hide the layout.
+size_t first_value(std::string_view head) {
+  size_t at = skip_filler(head, 0);
+  while (std::string_view("/#`").contains(char_at(head, at))) at = skip_filler(head, head.find('\n', at));
+  return at;
+}
+
 bool opens_object(std::string_view text, size_t at) {
   return char_at(text, at) == '{' && (char_after(text, at) == '"' || char_after(text, at) == '}');
 }
 
 bool opens_records(std::string_view text, size_t at) { return char_at(text, at) == '[' && char_after(text, at) == '{'; }
+
+bool has_array_of_objects(std::string_view text) {
+  size_t at = text.find('[');
+  while (at != kNowhere && !opens_records(text, at)) at = text.find('[', at + 1);
+  return at != kNowhere;
+}
 
 // Whether the key is one by which an API describes its answer.
 bool describes_page(std::string_view key) {
@@ -89,7 +102,7 @@ bool is_in_lines(std::string_view head) {
 }  // namespace
 
 bool looks_like_json(std::string_view head) {
-  const size_t start = skip_filler(head, 0);
+  const size_t start = first_value(head);
   if (opens_object(head, start) || opens_records(head, start)) return true;
   if (char_at(head, start) == '[' && char_after(head, start) == ']') return true;
   // A log's other messages, or the end of a line that was cut, may come first.
@@ -99,17 +112,17 @@ bool looks_like_json(std::string_view head) {
 }
 
 Arrangement arrangement_of(std::string_view head) {
-  const size_t start = skip_filler(head, 0);
-  if (opens_object(head, start)) {
+  const size_t start = first_value(head);
+  if (opens_object(head, start) && has_array_of_objects(head)) {
     Names path = path_within(head.substr(start), /*levels=*/3);
-    const bool is_alone = !path.empty() && skip_filler(head, value_end(head, start)) >= head.size();
+    const bool is_alone = !path.empty() && char_at(head, skip_filler(head, value_end(head, start))) != '{';
     if (is_alone) return {.enclosed = true, .path = std::move(path)};
   }
   return unwrapped_arrangement_of(head);
 }
 
 Arrangement unwrapped_arrangement_of(std::string_view head) {
-  const size_t start = skip_filler(head, 0);
+  const size_t start = first_value(head);
   // Not "[warn] ...", with which a log may begin.
   if (char_at(head, start) == '[' && std::string_view("{[]\"n\0", 6).contains(char_after(head, start))) {
     return {.enclosed = true};
@@ -172,7 +185,7 @@ size_t RecordCursor::end_of(size_t start) const {
   if (depth_ > 0 || text_[start] == '{') return value_end(text_, start);
   // Text that is not JSON is one reject, up to the next record.
   for (size_t end = text_.find('\n', start); end != kNowhere; end = text_.find('\n', end + 1)) {
-    if (char_at(text_, end + 1) == '{' || char_at(text_, end + 1) == '[') return end;
+    if (end + 1 == text_.size() || text_[end + 1] == '{' || text_[end + 1] == '[') return end;
   }
   return kNowhere;
 }

@@ -1,21 +1,19 @@
 #include "formats/json/extent.h"
 
 #include <cstdint>
-#include <cstring>
 
 #include "formats/json/tokens.h"
+#include "formats/log/words.h"
 
 namespace footfall::json {
 namespace {
 
 // The first quote, backslash or newline, eight bytes at a time.
 size_t find_string_mark(std::string_view text, size_t at) {
-  constexpr uint64_t kOnes = 0x0101010101010101;
-  for (uint64_t word = 0; at + sizeof(word) <= text.size(); at += sizeof(word)) {
-    std::memcpy(&word, &text[at], sizeof(word));
-    const auto equal_to = [&](char c) { return (word ^ (kOnes * c)) - kOnes; };
-    const uint64_t marks = (equal_to('"') | equal_to('\\') | equal_to('\n')) & ~word & (kOnes << 7);
-    if (marks != 0) return at + (__builtin_ctzll(marks) / 8);
+  for (; at + sizeof(Word) <= text.size(); at += sizeof(Word)) {
+    const Word word = load_word(&text[at]);
+    const Word marks = bytes_inside(word, '"', '"') | bytes_inside(word, '\\', '\\') | bytes_inside(word, '\n', '\n');
+    if (marks != 0) return at + (std::countr_zero(marks) / 8);
   }
   return text.find_first_of("\"\\\n", at);
 }

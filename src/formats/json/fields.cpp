@@ -31,8 +31,8 @@ Key& Fields::add_key(Field& object, std::string_view spelling, std::string_view 
   const bool is_root = &object == &root_;
   if (is_root && folding_.record_keys && !std::ranges::contains(*folding_.record_keys, text)) return other_key_;
   if (may_fold_) fold_if_crowded(object);
-  Key& key =
-      keys_.emplace_back(std::string(spelling), &named(is_root ? text : fmt::format("{}.{}", object.name, text)));
+  Key& key = keys_.emplace_back(std::string(spelling), word_of(spelling.substr(0, sizeof(Word))),
+                                &named(is_root ? text : fmt::format("{}.{}", object.name, text)));
   object.keys[key.spelling] = &key;
   return key;
 }

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "formats/log/words.h"
 #include "formats/typing/records.h"
 
 namespace footfall::json {
@@ -18,8 +19,19 @@ struct Field;
 
 // One key of one object. Records mostly repeat the order of their keys, so each remembers which came next.
 struct Key {
+  // The text is padded.
+  bool is_spelt(std::string_view text) const {
+    if (text.size() != spelling.size()) return false;
+    if (text.size() < sizeof(Word))
+      return (load_word(text.data()) ^ first_word) << (8 * (sizeof(Word) - text.size())) == 0;
+    const size_t last = text.size() - sizeof(Word);
+    if (last > sizeof(Word)) return text == spelling;
+    return load_word(text.data()) == first_word && load_word(&text[last]) == load_word(&spelling[last]);
+  }
+
   // With its quotes and escapes.
   std::string spelling;
+  Word first_word = 0;
   // Null if it belongs in kOtherKeys.
   Field* field = nullptr;
   Key* next = nullptr;

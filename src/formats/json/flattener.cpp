@@ -67,13 +67,13 @@ bool Flattener::fail(Fault fault) {
   return false;
 }
 
-inline bool Flattener::read_key(std::string_view& spelling) {
-  if (peek() != '"') return fail("a key in double quotes is missing");
+[[gnu::always_inline]] inline bool Flattener::read_key(std::string_view& spelling) {
+  if (peek() != '"') return fail(peek() == '}' ? "a comma has no key after it" : "a key in double quotes is missing");
   spelling = take_scalar();
   return take(':') || fail("a colon is missing after a key");
 }
 
-inline Member& Flattener::add_member(Field& field) {
+[[gnu::always_inline]] inline Member& Flattener::add_member(Field& field) {
   Field& unused = field.record == record_ ? fields_.repeat_of(field) : field;
   unused.record = record_;
   if (member_count_ == members_.size()) members_.emplace_back();
@@ -83,7 +83,7 @@ inline Member& Flattener::add_member(Field& field) {
   return member;
 }
 
-inline bool Flattener::read_string(std::string_view& text) {
+[[gnu::always_inline]] inline bool Flattener::read_string(std::string_view& text) {
   const std::string_view spelling = take_scalar();
   if (backslash_ < spelling.data()) {
     const size_t found = text_.find('\\', spelling.data() - text_.data());
@@ -94,7 +94,7 @@ inline bool Flattener::read_string(std::string_view& text) {
   return true;
 }
 
-inline bool Flattener::read_scalar(Value& value) {
+[[gnu::always_inline]] inline bool Flattener::read_scalar(Value& value) {
   if (peek() == '"') {
     value.kind = Value::Kind::kString;
     return read_string(value.text);
@@ -105,10 +105,9 @@ inline bool Flattener::read_scalar(Value& value) {
   return fail("a value is missing, or is not a JSON string, number, true, false or null");
 }
 
-inline bool Flattener::read_member(Field& field, int depth) {
-  if (peek() == '[' && !field.is_folded) return read_list(add_member(field), depth + 1);
-  if (peek() != '{' && peek() != '[') return read_scalar(add_member(field).value);
+bool Flattener::read_nested(Field& field, int depth) {
   if (field.is_folded) return read_as_json(add_member(field).value, depth);
+  if (peek() == '[') return read_list(add_member(field), depth + 1);
   // An empty object has no value, but its key is kept.
   const bool is_empty = token_ + 1 < last_token_ && text_[token_[1]] == '}';
   token_ += is_empty ? 2 : 0;
@@ -127,12 +126,16 @@ bool Flattener::read_object(Field& object, int depth) {
   do {
     std::string_view spelling;
     if (!read_key(spelling)) return false;
-    if (key->next == nullptr || key->next->spelling != spelling) key->next = find_key(object, spelling);
+    if (key->next == nullptr || !key->next->is_spelt(spelling)) key->next = find_key(object, spelling);
     key = key->next;
     if (key == nullptr) return false;
     ++key->uses;
     ++object.members;
-    if (!(key->field != nullptr ? read_member(*key->field, depth) : read_other_key(spelling, depth))) return false;
+    if (key->field == nullptr) {
+      if (!read_other_key(spelling, depth)) return false;
+    } else if (!(at_bracket() ? read_nested(*key->field, depth) : read_scalar(add_member(*key->field).value))) {
+      return false;
+    }
   } while (take(','));
   return take('}') || fail(kNoCommaInObject);
 }
@@ -165,7 +168,7 @@ bool Flattener::read_list(Member& member, int depth) {
   do {
     const uint32_t* first = token_;
     Value& element = elements_.emplace_back();
-    if (peek() != '[' && peek() != '{') {
+    if (!at_bracket()) {
       if (!read_scalar(element)) return false;
     } else if (!take_wrapped(element)) {
       if (!skip_value(depth)) return false;
@@ -195,7 +198,7 @@ bool Flattener::read_as_json(Value& value, int depth) {
 
 bool Flattener::skip_value(int depth) {
   const bool is_object = peek() == '{';
-  if (Value ignored; !is_object && peek() != '[') return read_scalar(ignored);
+  if (Value ignored; !at_bracket()) return read_scalar(ignored);
   if (depth >= kDeepest) return fail(kTooDeep);
   const char closer = is_object ? '}' : ']';
   ++token_;

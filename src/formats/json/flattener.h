@@ -51,6 +51,7 @@ class Flattener {
 
  private:
   char peek() const { return token_ < last_token_ ? text_[*token_] : '\0'; }
+  bool at_bracket() const { return peek() == '{' || peek() == '['; }
   bool take(char punctuation);
   std::string_view take_scalar();
   std::string_view text_since(const uint32_t* first) const;
@@ -58,7 +59,7 @@ class Flattener {
 
   // Each reads what stands at the token, and returns false after a fault.
   bool read_object(Field& object, int depth);
-  bool read_member(Field& field, int depth);
+  bool read_nested(Field& field, int depth);
   bool read_other_key(std::string_view spelling, int depth);
   bool read_list(Member& member, int depth);
   bool read_as_json(Value& value, int depth);

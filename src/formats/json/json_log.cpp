@@ -13,6 +13,7 @@
 #include "formats/log/common_line.h"
 #include "formats/log/hit_columns.h"
 #include "formats/log/log_time.h"
+#include "formats/typing/spellings.h"
 
 namespace footfall {
 namespace json {
@@ -23,11 +24,8 @@ using Kind = Value::Kind;
 // A field's role is one of these, or the HitField that it fills.
 enum Role : uint8_t { kTime = kHitFields, kNumeric, kOther };
 
-std::string_view text_of(const Value& value, TextArena& arena) {
-  if (value.kind == Kind::kNull) return {};
-  if (value.kind == Kind::kBoolean) return arena.keep(value.number != 0 ? "true" : "false");
-  return arena.keep(value.kind == Kind::kString || value.kind == Kind::kNumber ? value.text
-                                                                               : std::to_string(value.number));
+std::string_view padded_text(const Value& value, TextArena& arena) {
+  return value.kind == Kind::kString ? arena.keep(value.text) : arena.keep(text_of(value));
 }
 
 template <typename Array, typename Convert>
@@ -39,15 +37,15 @@ void add_values(const Column& column, Convert convert, std::span<const Record> r
 }
 
 void add_column(const Column& column, std::span<const Record> records, ColumnSink& sink) {
-  switch (column->type_id()) {
-    case arrow::Type::STRING:
-      return add_values<arrow::StringArray>(column, Value::string, records, sink);
-    case arrow::Type::BOOL:
-      return add_values<arrow::BooleanArray>(column, Value::boolean, records, sink);
-    case arrow::Type::TIMESTAMP:
-      return add_values<arrow::TimestampArray>(column, Value::time, records, sink);
-    default:
-      return add_values<arrow::Int64Array>(cast(column, arrow::int64()), Value::integer, records, sink);
+  const arrow::Type::type type = column->type_id();
+  if (type == arrow::Type::STRING) {
+    add_values<arrow::StringArray>(column, Value::string, records, sink);
+  } else if (type == arrow::Type::BOOL) {
+    add_values<arrow::BooleanArray>(column, Value::boolean, records, sink);
+  } else if (type == arrow::Type::TIMESTAMP) {
+    add_values<arrow::TimestampArray>(column, Value::time, records, sink);
+  } else {
+    add_values<arrow::Int64Array>(cast(column, arrow::int64()), Value::integer, records, sink);
   }
 }
 
@@ -106,7 +104,7 @@ class JsonLog : public JsonFormat {
       if (!field.is_bound) field.role = role_of(field.name);
       if (field.role > kTime) continue;
       if (member.is_list) return "a field of the request is a list";
-      std::string_view text = text_of(member.value, hits.arena());
+      std::string_view text = padded_text(member.value, hits.arena());
       if (field.role == kTime) {
         time = parse_log_time(text);
         continue;

@@ -6,6 +6,7 @@
 #include "formats/json/json.h"
 #include "formats/json/json_format.h"
 #include "formats/log/log_time.h"
+#include "formats/typing/spellings.h"
 
 namespace footfall {
 namespace json {
@@ -48,20 +49,24 @@ Drift drift_of(std::string_view name) {
 
 bool has_text(const Value& value) { return value.kind == Kind::kString || value.kind == Kind::kNumber; }
 
-Value as_count(const Value& value) {
-  if (!has_text(value)) return value;
-  const std::string_view digits = value.text.substr(0, value.text.size() - (value.text.ends_with(".0") ? 2 : 0));
-  if (digits.empty()) return {};
-  return canonical_integer(digits).transform(Value::integer).value_or(value);
+std::optional<int64_t> scaled_number(const Value& value, int scale) {
+  const std::optional<Numeral> number = numeral_of(value, DecimalMark::kPoint);
+  const auto scaled = number ? number->scaled(scale) : std::nullopt;
+  return scaled && *scaled == static_cast<int64_t>(*scaled) ? std::optional<int64_t>(*scaled) : std::nullopt;
 }
 
-std::optional<Micros> as_time(const Value& written) {
+Value as_count(const Value& value) {
+  if (value.text.empty()) return {};
+  return scaled_number(value, 0).transform(Value::integer).value_or(value);
+}
+
+std::optional<Micros> as_time(const Value& value) {
+  // Larger numbers are milliseconds or microseconds.
   constexpr int64_t kLatest = 100'000'000'000;
-  const Value value = as_count(written);
   if (value.kind == Kind::kInteger && value.number >= 0 && value.number < kLatest) return value.number * kSecond;
   if (value.kind == Kind::kTime) return value.number;
-  if (value.kind == Kind::kInteger) return parse_log_time(std::to_string(value.number));
-  return has_text(value) ? parse_log_time(value.text) : std::nullopt;
+  if (const auto time = scaled_number(value, 6); time && *time >= 0 && *time < kLatest * kSecond) return time;
+  return parse_log_time(text_of(value));
 }
 
 // Gives the fields of one record the same type in every year.
@@ -95,7 +100,7 @@ class Steadier {
   void steady(Value& value, const Field& field, Record record) {
     if (field.role == kEdited) split_edited(value, record);
     if (field.column == nullptr) return;
-    if (field.role == kCount) value = as_count(value);
+    if (field.role == kCount && has_text(value)) value = as_count(value);
     if (field.role == kAuthor && value.kind == Kind::kString && value.text == "[deleted]") value = {};
     if (field.role == kParent && value.kind == Kind::kNull) value = thread_;
     if (value.kind != Kind::kInteger) return;
@@ -107,8 +112,8 @@ class Steadier {
   void split_edited(Value& value, Record record) {
     if (!edit_times_) edit_times_ = records_.column("edited_utc");
     if (value.kind == Kind::kBoolean || value.kind == Kind::kNull) return;
-    if (has_text(value) && (same_name(value.text, "true") || same_name(value.text, "false"))) {
-      value = Value::boolean(same_name(value.text, "true"));
+    if (const std::optional<bool> truth = truth_of(value)) {
+      value = Value::boolean(*truth);
     } else if (const std::optional<Micros> time = as_time(value)) {
       // 0 and 1 are false and true, not moments of 1970.
       if (*time > kSecond && *edit_times_ != nullptr) (*edit_times_)->add(record, Value::time(*time));

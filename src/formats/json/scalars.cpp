@@ -43,6 +43,10 @@ std::optional<Value> date_of(const Value& wrapped) {
 }  // namespace
 
 bool read_unusual_word(std::string_view word, Value& value) {
+  if (const std::optional<int64_t> number = canonical_integer(word)) {
+    value = Value::integer(*number);
+    return true;
+  }
   value = word == "NaN" ? Value() : Value::numeral(word);
   return word == "NaN" || is_number(word);
 }

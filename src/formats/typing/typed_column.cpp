@@ -56,7 +56,7 @@ class FixedColumn : public PlannedColumn {
  public:
   using PlannedColumn::PlannedColumn;
 
-  void add(Record record, const Value& value) final {
+  void add(Record record, const Value& value) override {
     const Value bare = trimmed(value);
     const std::optional<T> converted = is_null(bare) ? std::nullopt : convert(bare, plan_);
     if (!converted && !is_null(bare) && !is_null_word(bare)) refuse(value);
@@ -84,13 +84,21 @@ class FixedColumn : public PlannedColumn {
     }
   }
 
- private:
   std::conditional_t<std::is_same_v<T, bool>, Bits, Slots<T>> values_;
 };
 
 class IntegerColumn final : public FixedColumn<int64_t, as_integer> {
  public:
   using FixedColumn::FixedColumn;
+
+  void add(Record record, const Value& value) override {
+    if (value.kind != Value::Kind::kInteger) {
+      FixedColumn::add(record, value);
+      return;
+    }
+    valid_.set(record.row, true);
+    values_[record.row] = value.number;
+  }
 
   void add_cells(const Cells& cells) override {
     add_plain_cells(cells, [](std::string_view cell, int64_t& number) {
