@@ -219,6 +219,22 @@ def test_late_keys_are_kept_from_a_pipe_too(footfall):
     assert footfall.sql("select count(*), max(late.key) from t") == [(300_001, "x")]
 
 
+@pytest.mark.parametrize("last", [3, 0.5, "x"])
+@pytest.mark.parametrize("options", [[], ["--where", "id % 3 = 0"], ["--columns", "was_null,list"]])
+def test_late_columns_are_typed_as_if_they_came_first(footfall, last, options):
+    records = [{"id": i, "was_null": None, "object": None, "list": [], "pad": "x" * 200} for i in range(30_000)]
+    records[9_000] |= {"was_null": 1, "z": 2, "list": ["a"]}
+    records[18_000] |= {"object": {"key": True}, "b": [1]}
+    records[27_000] |= {"was_null": last, "z": last}
+    tables = []
+    for order in (records, sorted(records, key=lambda record: -len(record))):
+        load(footfall, lines(order), "--replace", *options)
+        rows = footfall.rows("sql", "select distinct columns(c -> c not in ('id', 'object')) from t")
+        tables.append(sorted(str(sorted(row.items())) for row in rows))
+    assert tables[0] == tables[1]
+    assert footfall.run("check")
+
+
 @pytest.mark.parametrize(("count", "width"), [(30_000, 2), (2, 50_000)])
 def test_a_map_is_kept_as_json(footfall, count, width):
     records = [{"id": i, "by": {"user": {f"u{i}_{j}": {"n": j} for j in range(width)}}} for i in range(count)]

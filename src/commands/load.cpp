@@ -75,6 +75,7 @@ Rows store_files(const Call& call, const FileSet& files, Transaction& transactio
   for (const std::string& option : remembered_options()) {
     if (call.has(option)) append.table().options[option] = call.text(option);
   }
+  append.ledger().wants_late_columns = !call.has("columns");
   const ReadCounts counts = source->read(columns, append.sink(), &append.ledger());
   if (counts.repeats > 0 && existing != nullptr && asks_for_more(call, *existing)) {
     throw Error(

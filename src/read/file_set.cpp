@@ -43,20 +43,21 @@ void FileSet::survey_all(Job& job) {
 }
 
 size_t FileSet::settle(bool from_all, Job& job) {
-  const FilesSurvey found = survey_files(files, options.encoding, from_all, job);
+  FilesSurvey found = survey_files(files, options.encoding, from_all, job);
   surveyed_all_ = from_all || found.is_complete;
-  PlanTerms terms{.options = options.format_options,
-                  .roles = {.id = options.roles.id.empty() ? roles.id : options.roles.id,
-                            .time = options.roles.time.empty() ? roles.time : options.roles.time},
-                  .stored = options.stored,
-                  .text_columns = options.text_columns};
+  survey = std::move(found.survey);
+  terms = {.options = options.format_options,
+           .roles = {.id = options.roles.id.empty() ? roles.id : options.roles.id,
+                     .time = options.roles.time.empty() ? roles.time : options.roles.time},
+           .stored = options.stored,
+           .text_columns = options.text_columns};
   bool any_untyped = false;
   for (const InputFile& file : files) {
     if (!file.untyped) continue;
     any_untyped = true;
     terms.implies_decimal_point &= file.untyped->implies_decimal_point();
   }
-  if (any_untyped) plan = std::make_shared<Plan>(*found.survey, terms);
+  if (any_untyped) plan = std::make_shared<Plan>(*survey, terms);
 
   Schema last;
   schema = nullptr;
@@ -64,7 +65,7 @@ size_t FileSet::settle(bool from_all, Job& job) {
     const Schema own = file.untyped ? plan->schema() : file.typed ? file.typed->schema() : file.whole->schema();
     if (own != std::exchange(last, own)) schema = schema ? widen(*schema, *own, file.path) : own;
   }
-  return found.survey->rows();
+  return survey->rows();
 }
 
 }  // namespace footfall

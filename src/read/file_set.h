@@ -27,6 +27,9 @@ class FileSet {
   Names lost_records;
   // Of the untyped files. Null if there are none.
   std::shared_ptr<const Plan> plan;
+  // What it was made from.
+  std::shared_ptr<const Survey> survey;
+  PlanTerms terms;
   Schema schema;
   Roles roles;
 

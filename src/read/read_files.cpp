@@ -9,9 +9,11 @@
 
 #include "base/text.h"
 #include "formats/typing/typed_rows.h"
+#include "read/growing_plan.h"
 #include "read/reject_log.h"
 #include "read/repeats.h"
 #include "read/survey_files.h"
+#include "rows/widen.h"
 
 namespace footfall {
 namespace {
@@ -63,6 +65,7 @@ class Reading {
         repeats_(may_repeat_ ? ledger->sources : std::vector<SourcePosition>(), set.options.encoding, job),
         rejects_(set.options.strict) {
     for (const InputFile& file : set.files) total_bytes_ += file.size;
+    if (set.plan && set.is_guess() && ledger != nullptr && !clean) growing_.emplace(set.plan, *set.survey, set.terms);
   }
 
   ReadCounts run() {
@@ -198,7 +201,7 @@ class Reading {
   }
 
   // Fills in the reports, and for a recipe each row's line if the format tells it.
-  Batch rows_of(std::span<Portion> portions, std::vector<int64_t>& lines) const {
+  Batch rows_of(std::span<Portion> portions, std::vector<int64_t>& lines) {
     Portion& first = portions[0];
     const InputFile& file = first.file->input;
     if (file.whole) return file.whole->read(first.group, first.file->columns);
@@ -208,7 +211,26 @@ class Reading {
       if (clean_) lines = lines_between_rejects(first.report, parsed.rows->num_rows());
       return parsed.rows;
     }
-    TypedRows rows(*set_.plan, planned_);
+    const auto survey = [&](RecordSink& records) {
+      for (const Portion& portion : portions) portion.file->input.read(portion.block, records);
+    };
+    for (auto plan = growing_ ? growing_->current() : set_.plan;;) {
+      try {
+        return typed_rows(*plan, portions, lines);
+      } catch (const Misfit&) {
+        plan = growing_ ? growing_->after(*plan, survey) : nullptr;
+        if (!plan) throw;
+      }
+    }
+  }
+
+  Schema wanted_of(const Plan& plan) const {
+    if (&plan == set_.plan.get()) return planned_;
+    return ledger_->wants_late_columns ? plan.schema() : columns_of(*plan.schema());
+  }
+
+  Batch typed_rows(const Plan& plan, std::span<Portion> portions, std::vector<int64_t>& lines) const {
+    TypedRows rows(plan, wanted_of(plan));
     if (clean_) rows.lines = &lines;
     for (Portion& portion : portions) {
       portion.report = portion.file->input.read(portion.block, rows);
@@ -243,7 +265,11 @@ class Reading {
     const int64_t records = rows + count_rejects();
     for (Portion& portion : portions) portion.block.memory = nullptr;
     InOrder deliver;
-    if (rows > 0) deliver = clean_ ? clean(conform(batch, wanted_), lines, portions) : sink_(conform(batch, wanted_));
+    if (rows > 0) {
+      const bool has_grown = growing_ && batch->schema() != portions[0].file->columns;
+      const Batch whole = conform(batch, has_grown ? widen(*wanted_, *batch->schema(), "later rows") : wanted_);
+      deliver = clean_ ? clean(whole, lines, portions) : sink_(whole);
+    }
     rows = records - count_rejects();
     return [this, rows, last_step = std::move(deliver), parsed = std::move(portions)] {
       const bool tracked = parsed[0].block.unfinished && ledger_ != nullptr;
@@ -303,6 +329,7 @@ class Reading {
 
   // The wanted columns of the plan.
   Schema planned_;
+  std::optional<GrowingPlan> growing_;
 
   // For the cutting.
   bool may_repeat_;

@@ -19,6 +19,8 @@ struct Ledger {
   std::function<uint64_t()> rows_so_far;
   std::function<uint64_t()> rejects_so_far;
   Sink store_rejects;
+  // Whether a column that the set did not foresee is wanted.
+  bool wants_late_columns = false;
 
   // Unfinished last lines that this load has read again, whole.
   std::vector<uint64_t> replaced_rows;
@@ -56,7 +58,8 @@ struct Cleaned {
 using Clean = std::function<Cleaned(const Batch&)>;
 
 // Gives `sink` batches of `wanted`, which are some of the set's columns. `ledger` is null for a SOURCE. Throws a
-// Misfit if the set's plan does not hold them.
+// Misfit if the set's plan does not hold them. In a load without `clean`, a batch may have late columns too, and a type
+// for a column that had none.
 ReadCounts read_files(const FileSet& set, const Schema& wanted, const Sink& sink, Ledger* ledger, Job& job,
                       const Clean& clean = {});
 

@@ -10,6 +10,18 @@
 #include "table/keys.h"
 
 namespace footfall {
+namespace {
+
+// Leaves out the columns that were parsed only for a condition.
+Schema without_unwanted(const arrow::Schema& grown, const arrow::Schema& parsed, const arrow::Schema& wanted) {
+  arrow::FieldVector fields = grown.fields();
+  std::erase_if(fields, [&](const auto& field) {
+    return find_column(parsed, field->name()) && !find_column(wanted, field->name());
+  });
+  return arrow::schema(std::move(fields));
+}
+
+}  // namespace
 
 FileSource::FileSource(FileSet files, std::unique_ptr<Cleaner> cleaner, const View& view,
                        const std::shared_ptr<const Snapshot>& snapshot, Database& database, Job& job)
@@ -34,9 +46,11 @@ ReadCounts FileSource::read(const Names& columns, const Sink& sink, Ledger* ledg
   const bool converts = !parsed->Equals(*select_fields(*schema_, needed));
   const Schema wanted = select_fields(*schema_, columns);
   const auto narrow = [&](Batch batch) {
+    const bool has_grown = !cleaner_ && !batch->schema()->Equals(*parsed);
+    if (has_grown) check_conditions_hold(*batch->schema(), *parsed);
     if (converts) batch = with_roles(batch, roles_);
     for (const auto& condition : filters_) batch = filter(batch, condition->matches(batch));
-    return sink(conform(batch, wanted));
+    return sink(conform(batch, has_grown ? without_unwanted(*batch->schema(), *parsed, *wanted) : wanted));
   };
   Clean clean;
   if (cleaner_ || !key_.empty()) {
@@ -50,6 +64,14 @@ ReadCounts FileSource::read(const Names& columns, const Sink& sink, Ledger* ledg
   const std::string report = cleaner_ ? cleaner_->report() : "";
   if (!report.empty() && counts.files > 0) job_.say(report);
   return counts;
+}
+
+void FileSource::check_conditions_hold(const arrow::Schema& grown, const arrow::Schema& parsed) const {
+  for (const auto& condition : filters_) {
+    if (!select_fields(grown, condition->columns())->Equals(*select_fields(parsed, condition->columns()))) {
+      throw Misfit("A column of the condition has its first value late.");
+    }
+  }
 }
 
 Rows FileSource::rows(const Names& columns) {

@@ -24,6 +24,9 @@ class FileSource : public Source {
   ReadCounts read(const Names& columns, const Sink& sink, Ledger* ledger);
 
  private:
+  // They were made for the types of `parsed`.
+  void check_conditions_hold(const arrow::Schema& grown, const arrow::Schema& parsed) const;
+
   FileSet files_;
   std::string key_;
   std::unique_ptr<Cleaner> cleaner_;

@@ -1,5 +1,7 @@
 #include "table/append.h"
 
+#include <arrow/type.h>
+
 #include <algorithm>
 #include <array>
 
@@ -47,6 +49,13 @@ Table& begin_load(Manifest& manifest, const PartShape& shape, bool replace) {
   return table;
 }
 
+// They go by name, since the order in which threads came upon them does not repeat.
+Schema with_late_columns(const arrow::Schema& foreseen, const arrow::Schema& written) {
+  arrow::FieldVector fields = widen(foreseen, written, "this load")->fields();
+  std::ranges::sort(fields.begin() + foreseen.num_fields(), fields.end(), {}, &arrow::Field::name);
+  return arrow::schema(std::move(fields));
+}
+
 }  // namespace
 
 void check_table_name(std::string_view name) {
@@ -78,6 +87,7 @@ uint64_t Append::finish() {
   mask_listed_rows(transaction_, table_.parts, ledger_.replaced_rows);
   mask_listed_rows(transaction_, table_.rejects, ledger_.replaced_rejects);
   table_.parts.append_range(rows_.finish());
+  table_.schema = with_late_columns(*table_.schema, *rows_.schema());
   table_.rejects.append_range(rejects_.finish());
   ids_.save();
   return rows_.rows();

@@ -1,8 +1,11 @@
 #include "table/part_writer.h"
 
 #include <arrow/record_batch.h>
+#include <arrow/type.h>
 
 #include <algorithm>
+
+#include "rows/widen.h"
 
 namespace footfall {
 namespace {
@@ -42,8 +45,13 @@ Sink PartWriter::sink() {
 }
 
 void PartWriter::append(const Batch& batch, std::shared_ptr<const BatchEvents> events) {
+  if (!batch->schema()->Equals(*shape_.schema)) {
+    const Schema wider = widen(*shape_.schema, *batch->schema(), "later rows");
+    if (open_ && !wider->Equals(*shape_.schema)) end_part();
+    shape_.schema = wider;
+  }
   if (!open_) open_ = std::make_shared<OpenPart>(transaction_, shape_);
-  open_->parquet.append(batch);
+  open_->parquet.append(conform(batch, shape_.schema));
   if (events) open_->trails.add(std::move(events));
   rows_ += batch->num_rows();
   open_->rows += batch->num_rows();

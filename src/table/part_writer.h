@@ -28,8 +28,9 @@ class PartWriter {
  public:
   PartWriter(Transaction& transaction, IdDictionary& ids, PartShape shape);
 
-  // Takes batches of the shape's schema. Valid while the writer lives.
+  // Takes batches of the shape's schema, or of a wider one, which begins a new part. Valid while the writer lives.
   Sink sink();
+  const Schema& schema() const { return shape_.schema; }
   // Those whose last step has run.
   uint64_t rows() const { return rows_; }
   std::vector<Part> finish();
