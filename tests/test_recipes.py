@@ -229,3 +229,16 @@ def test_dirty_listings(footfall, shared):
     load(footfall, recipe + '[[drop]]\nwhere = "price < 100"\nreason = "placeholder"', ads)
     dropped = [row for row in footfall.rows("rejects", "t") if row["reason"] == "placeholder"]
     assert [(row["file"][-9:], row["line"]) for row in dropped] == [("0007.json", 1)]
+
+
+def test_three_decimals_beside_whole_numbers_are_not_taken_for_thousands(footfall):
+    footfall.write("in.csv", "i,v\n1,1.125 kg\n2,2 kg\n3,3.375 kg\n")
+    footfall.write("r.toml", 'columns.v = { as = "number" }')
+    assert "thousands or decimals" in footfall.fails("load", "t", "in.csv", "--recipe", "r.toml")
+
+
+def test_a_number_that_means_null_matches_at_any_scale(footfall):
+    footfall.write("in.csv", "i,v\n1,100\n2,-999\n3,7.5\n4,1\n")
+    footfall.write("r.toml", "columns.v = { null = [-999, 1] }")
+    footfall.run("load", "t", "in.csv", "--recipe", "r.toml")
+    assert footfall.sql("select v from t") == [(100,), (None,), (7.5,), (None,)]

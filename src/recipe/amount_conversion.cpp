@@ -44,6 +44,8 @@ struct Sighting {
 // What the values show of a point, or of a comma.
 struct MarkEvidence {
   Sighting open;
+  // Those of them such as 9.500.
+  Sighting ending_in_zero;
   Sighting as_decimal;
   Sighting as_thousands;
   // Such as 0.125: the column does have three decimals.
@@ -55,8 +57,8 @@ struct MarkEvidence {
 struct AmountEvidence {
   void add(const AmountEvidence& later) {
     for (size_t i = 0; i < marks.size(); ++i) {
-      for (const auto kind : {&MarkEvidence::open, &MarkEvidence::as_decimal, &MarkEvidence::as_thousands,
-                              &MarkEvidence::as_long_decimal}) {
+      for (const auto kind : {&MarkEvidence::open, &MarkEvidence::ending_in_zero, &MarkEvidence::as_decimal,
+                              &MarkEvidence::as_thousands, &MarkEvidence::as_long_decimal}) {
         (marks[i].*kind).add(later.marks[i].*kind);
       }
       std::ranges::transform(marks[i].open_scale, later.marks[i].open_scale, marks[i].open_scale.begin(),
@@ -168,6 +170,7 @@ class AmountConversion : public Conversion {
     if (const auto mark = readings.open_mark()) {
       MarkEvidence& own = evidence.marks[*mark];
       own.open.add(text);
+      if (readings.amount.numeral.ends_with('0')) own.ending_in_zero.add(text);
       for (size_t i = 0; i < kMarks.size(); ++i)
         own.open_scale[i] = std::max(own.open_scale[i], readings.by_mark[i]->scale);
       return;
@@ -192,9 +195,10 @@ class AmountConversion : public Conversion {
     if (own.open.count == 0) return false;
     const std::string open = excerpt(own.open.example);
     if (own.as_decimal.count == 0) {
-      // Money seldom has three decimals, and a measure that always has them has no whole numbers.
+      // Money seldom has three decimals, and whoever writes 2 for 2.000 would write 9.5 for 9.500.
       const bool has_currency = is_money_ && (!factors_.empty() || !commonest_units().empty());
-      if (own.as_thousands.count > 0 || evidence_.has_whole_numbers || has_currency) return false;
+      if (own.as_thousands.count > 0 || (evidence_.has_whole_numbers && own.ending_in_zero.count > 0) || has_currency)
+        return false;
       throw Ambiguity(fmt::format("Nothing shows whether the mark in '{}' parts thousands or decimals.", open),
                       thousands_setting(mark), thousands_setting(1 - mark));
     }

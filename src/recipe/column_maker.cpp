@@ -130,10 +130,16 @@ Column ColumnMaker::tidy(const Column& given, ColumnTally& tally) const {
 // To a conversion, blank text is such a word too.
 Column ColumnMaker::without_null_words(const Column& given, ColumnTally& tally) const {
   const arrow::StringArray texts(cast(given, arrow::utf8())->data());
+  // A number is the same however many zeros follow its point.
+  const auto plain = [is_number = given->type_id() != arrow::Type::STRING](std::string_view text) {
+    if (!is_number || !text.contains('.') || text.contains('e')) return text;
+    text = text.substr(0, text.find_last_not_of('0') + 1);
+    return text.substr(0, text.size() - (text.ends_with('.') ? 1 : 0));
+  };
   NumberBuilder<int64_t> kept(arrow::int64(), texts.length());
   for (int64_t row = 0; row < texts.length(); ++row) {
-    const std::string_view text = without_spaces(texts.GetView(row));
-    const auto matches = [&](const std::string& word) { return same_name(word, text); };
+    const std::string_view text = plain(without_spaces(texts.GetView(row)));
+    const auto matches = [&](const std::string& word) { return same_name(plain(word), text); };
     const bool means_null = (conversion_ && text.empty()) || std::ranges::any_of(recipe_.null_words, matches);
     means_null&& texts.IsValid(row) ? kept.add_null() : kept.add(row);
   }
