@@ -232,3 +232,19 @@ def test_a_folder_includes_linked_folders_once(footfall):
     (footfall.folder / "logs/loop").symlink_to(".")
     footfall.run("load", "hits", "logs", "--force")
     assert loaded_paths(footfall) == paths(0, 6)
+
+
+def test_an_empty_file_neither_shapes_a_table_nor_fails_a_load(footfall):
+    footfall.write("empty.csv", "")
+    footfall.write("some.csv", "name,status\nann,new\n")
+    for name in ("empty.csv", "some.csv", "empty.csv"):
+        footfall.run("load", "people", name)
+    assert footfall.rows("sql", "from people") == [{"name": "ann", "status": "new"}]
+
+
+def test_json_files_of_unlike_records_in_a_folder_are_not_one_table(footfall):
+    footfall.write("dump/users.json", '{"id":1,"name":"a"}\n{"id":2,"name":"b"}\n')
+    footfall.write("dump/more_users.json", '{"id":3,"age":5}\n{"id":4}\n')
+    assert footfall.row("load", "users", "dump")["rows"] == 4
+    footfall.write("dump/orders.json", '{"sku":3,"amount":5}\n{"sku":4,"amount":5}\n')
+    assert "not one table" in footfall.fails("load", "all_of_it", "dump")

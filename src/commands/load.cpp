@@ -63,6 +63,13 @@ Names stored_columns(const Call& call, const FileSource& source) {
   return with_names(chosen, listed);
 }
 
+Rows summary(const std::string& table, uint64_t rows, const ReadCounts& counts) {
+  SmallTable loaded(
+      arrow::schema({text_field("table"), count_field("rows"), count_field("rejected"), count_field("files")}));
+  loaded.add({table, rows, counts.rejected + counts.dropped, counts.files});
+  return loaded.rows();
+}
+
 Rows store_files(const Call& call, const FileSet& files, Transaction& transaction) {
   const std::string name = call.text("table");
   const bool replace = call.has("replace");
@@ -104,10 +111,7 @@ Rows store_files(const Call& call, const FileSet& files, Transaction& transactio
     call.job.say(fmt::format("Rejected {}. 'footfall rejects {}' lists them.{}", count_of(counts.rejected, "line"),
                              append.table().name, counts.first_reasons));
   }
-  SmallTable loaded(
-      arrow::schema({text_field("table"), count_field("rows"), count_field("rejected"), count_field("files")}));
-  loaded.add({append.table().name, rows, counts.rejected + counts.dropped, counts.files});
-  return loaded.rows();
+  return summary(append.table().name, rows, counts);
 }
 
 // Whether columns that were guessed wrongly could have caused the failure.
@@ -130,7 +134,8 @@ Rows load(const Call& given) {
   }
 
   FileSet files = find_files(call, call.texts("files"), /*skip_repeats=*/!replace,
-                             existing != nullptr ? existing->schema : nullptr);
+                             existing != nullptr && !is_blank(*existing) ? existing->schema : nullptr);
+  if (existing != nullptr && files.files[0].start.empty()) return summary(existing->name, 0, {});
   // The starts of most files show their types, and then they are read only once.
   try {
     return store_files(call, files, transaction);

@@ -13,6 +13,7 @@
 #include "formats/json/json.h"
 #include "read/reject_log.h"
 #include "read/repeats.h"
+#include "read/survey_files.h"
 
 namespace footfall {
 namespace {
@@ -137,6 +138,8 @@ const FormatKind* usual_kind(const Sightings& sightings) {
   return counts.empty() ? nullptr : counts[0].first->kind;
 }
 
+std::string listed(const Names& names) { return excerpt(fmt::to_string(fmt::join(names, ", "))); }
+
 // A table may gain columns from file to file, but then the widest has them all.
 void check_one_table(const Sightings& sightings) {
   std::vector<std::pair<const InputFile*, Names>> headers;
@@ -151,10 +154,31 @@ void check_one_table(const Sightings& sightings) {
       *std::ranges::max_element(headers, {}, [](const auto& header) { return header.second.size(); });
   std::set<std::string> known;
   for (const std::string& name : all) known.insert(lower_case(name));
-  const auto listed = [](const Names& names) { return excerpt(fmt::to_string(fmt::join(names, ", "))); };
   for (const auto& [file, names] : headers) {
     if (std::ranges::all_of(names, [&](const std::string& name) { return known.contains(lower_case(name)); })) continue;
     throw_different(*widest, listed(all), *file, listed(names));
+  }
+}
+
+// Records have no header, and may each lack some fields. But files of many that share few of them are not one table.
+void check_alike_records(const Sightings& sightings, const std::string& encoding, Job& job) {
+  constexpr size_t kMostCompared = 32;
+  const InputFile* first = nullptr;
+  Names first_names;
+  for (const auto& [file, found, kind] : std::span(sightings).first(std::min(sightings.size(), kMostCompared))) {
+    if (!found || kind != &kJson || !file.untyped || file.pipe) continue;
+    const auto survey = survey_files({&file, 1}, encoding, /*all=*/false, job).survey;
+    if (survey->rows() < 2) continue;
+    Names names;
+    for (size_t column = 0; column < survey->columns(); ++column) names.emplace_back(survey->name(column));
+    if (first == nullptr) {
+      first = &file;
+      first_names = names;
+    }
+    const size_t shared =
+        std::ranges::count_if(names, [&](const auto& name) { return std::ranges::contains(first_names, name); });
+    if (2 * shared < std::min(names.size(), first_names.size()))
+      throw_different(*first, listed(first_names), file, listed(names));
   }
 }
 
@@ -223,6 +247,7 @@ FileChoice choose_files(const Names& arguments, const ReadOptions& options, Job&
     open_as(*kind, usual == nullptr, sightings[i].file, options, job);
   });
   check_one_table(sightings);
+  if (sightings.size() > 1) check_alike_records(sightings, options.encoding, job);
   for (Sighting& sighting : sightings) choice.files.push_back(std::move(sighting.file));
   return choice;
 }

@@ -74,8 +74,10 @@ Schema widen(const arrow::Schema& first, const arrow::Schema& later, std::string
     }
     const Type type = common_type(fields[*index]->type(), field->type());
     if (!type) {
-      throw Error("The column '{}' is {} in {} but {} in the rows before it. Load it into a table of its own.",
-                  field->name(), type_name(*field->type()), what, type_name(*fields[*index]->type()));
+      throw Error(
+          "The column '{}' is {} in {} but {} in the rows before it. Load all the files together with --replace, or "
+          "this one into a table of its own.",
+          field->name(), type_name(*field->type()), what, type_name(*fields[*index]->type()));
     }
     fields[*index] = fields[*index]->WithType(type);
   }

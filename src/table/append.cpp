@@ -38,7 +38,7 @@ Table& begin_load(Manifest& manifest, const PartShape& shape, bool replace) {
   TableState& state = table;
   table.before_last_load = state;
   table.can_undo = true;
-  if (replace) {
+  if (replace || is_blank(table)) {
     state = fresh;
   } else {
     check_role(table, "id", state.roles.id, shape.roles.id);
@@ -57,6 +57,8 @@ Schema with_late_columns(const arrow::Schema& foreseen, const arrow::Schema& wri
 }
 
 }  // namespace
+
+bool is_blank(const Table& table) { return table.parts.empty() && table.rejects.empty() && table.sources.empty(); }
 
 void check_table_name(std::string_view name) {
   constexpr size_t kLongest = 100;

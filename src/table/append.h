@@ -13,6 +13,9 @@ namespace footfall {
 // Throws a UsageError unless the name can stand bare in a SOURCE and in a segment.
 void check_table_name(std::string_view name);
 
+// It was made from empty files, so its columns are only a guess, which its next load replaces.
+bool is_blank(const Table& table);
+
 class Append {
  public:
   // The shape's label is the table's name. The table is made if there is none, and emptied first if `replace`.
