@@ -110,7 +110,7 @@ class Input::Stream : public Interface {
   }
 
   Bytes buffer_{kPeekBytes + kSlack + kBlockPadding};
-  std::string_view ahead_{buffer_.data(), 0};
+  std::string_view ahead_;
   // Once a file has ended it stays so, even if it grows while it is read.
   bool ended_ = false;
 };
