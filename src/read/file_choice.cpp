@@ -40,7 +40,7 @@ Sighting look_at(const InputPath& path, const std::shared_ptr<Input>& input, con
                     .found = path.found};
   if (!input->is_file()) {
     sighting.file.pipe = input;
-  } else if (head.size() < kHeadBytes && (room -= std::ssize(head)) > 0) {
+  } else if (head.size() < kHeadBytes && room.fetch_sub(std::ssize(head)) > 0) {
     const auto copy = std::make_shared<std::string>(head.size() + kBlockPadding, '\0');
     sighting.file.content = {.memory = copy, .bytes = {copy->data(), head.copy(copy->data(), head.size())}};
   }

@@ -25,10 +25,10 @@ Blocks blocks_of(const FileBlock& content, const Framing& framing, const std::st
     if (rest.bytes.empty()) return std::nullopt;
     const size_t whole = framing.whole_records(rest.bytes);
     if (whole == 0) check_may_be_unfinished(framing, name);
-    const FileBlock block{.memory = rest.memory,
-                          .bytes = whole == 0 ? rest.bytes : rest.bytes.substr(0, whole),
-                          .unfinished = whole == 0,
-                          .place = {.first = std::exchange(first, false), .last = true}};
+    FileBlock block{.memory = rest.memory,
+                    .bytes = whole == 0 ? rest.bytes : rest.bytes.substr(0, whole),
+                    .unfinished = whole == 0,
+                    .place = {.first = std::exchange(first, false), .last = true}};
     rest.bytes.remove_prefix(block.bytes.size());
     return block;
   };

@@ -35,7 +35,7 @@ bool is_null_word(const Value& value) {
 }
 
 bool is_quoted_text(const Value& value) {
-  return value.kind == Kind::kString && !(value.text.size() >= 10 && value.text[4] == '-' && value.text[7] == '-');
+  return value.kind == Kind::kString && (value.text.size() < 10 || value.text[4] != '-' || value.text[7] != '-');
 }
 
 std::optional<bool> truth_of(const Value& value) {

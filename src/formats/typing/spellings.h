@@ -20,7 +20,7 @@ inline bool is_null(const Value& value) {
 inline bool is_plain_integer(std::string_view cell) {
   const size_t size = cell.size();
   if (size - 1 >= 2 * sizeof(Word) || (size > 1) & (cell[0] == '0')) return false;
-  const Word first = bytes_outside(load_word(cell.data()), '0', '9');
+  const Word first = bytes_outside(load_word(cell.begin()), '0', '9');
   if (size <= sizeof(Word)) return first << (8 * (sizeof(Word) - size)) == 0;
   return (first | bytes_outside(load_word(cell.end() - sizeof(Word)), '0', '9')) == 0;
 }
