@@ -23,10 +23,12 @@ struct Key {
   bool is_spelt(std::string_view text) const {
     if (text.size() != spelling.size()) return false;
     if (text.size() < sizeof(Word))
-      return (load_word(text.data()) ^ first_word) << (8 * (sizeof(Word) - text.size())) == 0;
+      return (load_word(text.begin()) ^ first_word) << (8 * (sizeof(Word) - text.size())) == 0;
     const size_t last = text.size() - sizeof(Word);
-    if (last > sizeof(Word)) return text == spelling;
-    return load_word(text.data()) == first_word && load_word(&text[last]) == load_word(&spelling[last]);
+    for (size_t at = 0; at < last; at += sizeof(Word)) {
+      if (load_word(&text[at]) != load_word(&spelling[at])) return false;
+    }
+    return load_word(&text[last]) == load_word(&spelling[last]);
   }
 
   // With its quotes and escapes.

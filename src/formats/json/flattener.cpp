@@ -212,7 +212,7 @@ bool Flattener::skip_value(int depth) {
 }
 
 bool Flattener::decode(std::string_view spelling, std::string_view& text) {
-  if (const auto unescaped = tokens_.unescape(spelling.data(), free_)) {
+  if (const auto unescaped = tokens_.unescape(spelling.begin(), free_)) {
     text = *unescaped;
   } else if (escapes_ == Escapes::kNginx) {
     TextArena arena;

@@ -37,7 +37,7 @@ Tokens::~Tokens() { spare_ = std::move(parser_); }
 Fault Tokens::find(std::string_view text) {
   auto& simd = *parser_->simd;
   if (text.size() >= simd.capacity()) check_memory(simd.set_capacity(std::bit_ceil(text.size() + 1)));
-  switch (simd.stage1(as_bytes(text.data()), text.size(), simdjson::stage1_mode::regular)) {
+  switch (simd.stage1(as_bytes(text.begin()), text.size(), simdjson::stage1_mode::regular)) {
     case simdjson::SUCCESS:
       starts_ = {simd.structural_indexes.get(), simd.n_structural_indexes + 1};
       return {};
