@@ -28,6 +28,7 @@ def rejects(footfall):
     [
         "id,name,paid\n1,Ann,1.50\n2,Bo,20.25",
         "id;name;paid\r\n1;Ann;1,50\r\n2;Bo;20,25\r\n",
+        "id,paid,name\r\r\n1,1.50,Ann\r\r\n\r\r\n2,20.25,Bo\r\r\n",
         "id\tname\tpaid\r1\tAnn\t1.50\r2\tBo\t20.25\r",
         "id|name|paid\n\n1|Ann|1.50\n||\n  \n2|Bo|20.25\n\n",
         '"id","name","paid"\r\n"1","Ann","1.50"\r\n"2","Bo","20.25"\r\n',
@@ -51,6 +52,7 @@ def test_dialects(footfall, content, name):
         ("Report\n", "1 leading line "),
         ("Sales, by person\n\n", "2 leading lines"),
         ("Report,,\nExported:,2024-03-05,\n,,\n", "3 leading lines"),
+        ("Account,Savings,\nOwner,Ann,\n", "2 leading lines"),
         ("# one, two, three\n# four\n", "2 leading lines"),
     ],
 )
@@ -58,6 +60,29 @@ def test_title_rows_are_skipped_and_reported(footfall, titles, skipped):
     rows, said = load(footfall, titles + "id,name,paid\n1,Ann,1.50\n2,Bo,20.25\n")
     assert rows == PEOPLE
     assert skipped in said
+
+
+@pytest.mark.parametrize(
+    ("content", "names", "count"),
+    [
+        (",city,score\nAnn,Rome,absent\nBob,Oslo,5\nCy,Bern,6\n", ["column_1", "city", "score"], 3),
+        (
+            "name,city,n\nAnn,Rome,absent\n\nBob,Oslo,absent\nCy,Bern,6\nDi,Kiel,7\nEd,Linz,8\n",
+            ["name", "city", "n"],
+            5,
+        ),
+        ("name,city,n\n\nAnn,Rome,absent\nBob,Oslo,5\nCy,Bern,6\n", ["name", "city", "n"], 3),
+        ("name,city,,\nAnn,Rome,,\nBob,Oslo,moved,ask\nCy,Bern,,\n", ["name", "city", "column_3", "column_4"], 3),
+        ("# x, y\n1,2\n3,4\n", ["# x", "y"], 2),
+        ("#,name\n#1,Ann\n#2,Bob\n", ["#", "name"], 2),
+        ("name,city\nAnn,Rome\n", ["name", "city"], 1),
+    ],
+)
+@pytest.mark.parametrize("titles", ["", "Report\n\n", "# Exported by Tool, v2\n# more\n"])
+def test_a_header_is_not_taken_for_a_title(footfall, titles, content, names, count):
+    rows, said = load(footfall, titles + content)
+    assert (list(rows[0]), len(rows)) == (names, count)
+    assert ("2 leading lines" in said) == bool(titles)
 
 
 def test_units_and_totals_are_not_rows(footfall):

@@ -37,6 +37,13 @@ MANY = 300_000
         (["1", "NA", "null", "\\N", "", "#DIV/0!"], "BIGINT", [1, None, None, None, None, None]),
         (["TRUE", "false", "N/A"], "BOOLEAN", [True, False, None]),
         (["2024-03-05", "2024/3/5", "5 Mar 2024", "05-MAR-24", "Tue, March 5th, 2024"], "DATE", ["2024-03-05"] * 5),
+        (["0000-00-00", "2024-03-05"], "DATE", [None, "2024-03-05"]),
+        (["2024-03-05 10:00:01", "0000-00-00 00:00:00"], TIME, ["2024-03-05T10:00:01Z", None]),
+        (
+            ["Tue Mar 05 11:00:01 +0100 2024", "Tue Mar  5 10:00:01 2024", "Tue Mar 5 10:00:01 UTC 2024"],
+            TIME,
+            ["2024-03-05T10:00:01Z"] * 3,
+        ),
         (["03.04.2024", "13.04.2024"], "DATE", ["2024-04-03", "2024-04-13"]),
         (["3/4/99", "3/14/24"], "DATE", ["1999-03-04", "2024-03-14"]),
         (
@@ -79,6 +86,8 @@ def test_spellings(footfall, cells, kind, values):
         ["13/01/2024", "01/13/2024"],
         ["1.2.10", "1.2.11"],
         ["2024-03-05", "5"],
+        ["Mar  5 10:00:01"],
+        ["Tue Mar  5 10:00:01 CET 2024"],
         ["2024-03-05 10:00:00.123456789"],
     ],
 )
@@ -139,6 +148,47 @@ def test_ambiguous_numbers(footfall):
     for content, value in [("v,w\n1.234,1\n", "1.234"), ("v;w\n1.234;0,5\n", "1234"), ("v;w\n1.234;0.5\n", "1.234")]:
         footfall.run("load", "t", footfall.write("t.csv", content), "--replace")
         assert column(footfall)[1] == decimals(value)
+
+
+@pytest.mark.parametrize(
+    ("cells", "doubt"),
+    [
+        (["1.10", "1.1", "1.2"], "'1.10'"),
+        (["12.50", "12"], "'12.50'"),
+        (['"1,2"', '"3,4"', '"12,345"'], "'1,2'"),
+        (["12.50", "1.25"], None),
+        (["1.0", "1.25"], None),
+    ],
+)
+def test_numbers_that_may_be_versions_or_lists_are_reported(footfall, cells, doubt):
+    _, said = footfall.run("load", "t", footfall.write("t.csv", "n,v\n" + "".join(f"1,{cell}\n" for cell in cells)))
+    assert column(footfall)[0].startswith("DECIMAL")
+    assert doubt in said and "--text 'v'" in said if doubt else "--text" not in said
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "value", "option", "overruled"),
+    [
+        ('"1.234,50"', "9.500", 9500, ["--decimal-mark", "point"], Decimal("9.5")),
+        ("13/04/2024", "03/04/2024", "2024-04-03", ["--date-order", "mdy"], "2024-03-04"),
+    ],
+)
+def test_later_loads_read_as_earlier_ones_did(footfall, first, later, value, option, overruled):
+    def load(n, cell, *options):
+        return footfall.run("load", "t", footfall.write(f"{n}.csv", f"n,v\n{n},{cell}\n"), *options)[1]
+
+    load(1, "")
+    assert "Later loads" not in load(2, first)
+    assert "as before" not in load(3, later)
+    load(4, later, *option)
+    load(5, later)
+    assert column(footfall)[1][2:] == [value, overruled, overruled]
+
+
+def test_a_column_read_in_two_orders_settles_nothing(footfall):
+    footfall.run("load", "t", column_file(footfall, ["13/04/2024"]))
+    assert "as mdy, not dmy" in footfall.run("load", "t", column_file(footfall, ["04/13/2024"]))[1]
+    assert "--date-order" in footfall.fails("load", "t", column_file(footfall, ["03/04/2024"]))
 
 
 def test_an_ambiguous_column_can_be_left_out_or_kept_as_text(footfall):

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "commands/registry.h"
 #include "commands/sources.h"
+#include "formats/typing/precedents.h"
 #include "rows/small_table.h"
 #include "table/append.h"
 #include "table/keys.h"
@@ -24,14 +25,28 @@ Names remembered_options() {
 }
 
 void recall_options(Call& call, const Table& table) {
+  const auto given = call.arguments;
   std::string recalled;
   for (const auto& [name, value] : table.options) {
+    if (const std::string option(option_behind_precedent(name)); !option.empty()) {
+      if (!given.contains(option)) call.arguments[name] = {value};
+      continue;
+    }
     const bool is_given = !call.arguments.try_emplace(name, Names{value}).second;
     if (name == kRecipeText && call.text(name) == value) call.arguments[std::string(kRecipeRecalled)] = {"true"};
     if (is_given || name == kRecipeText) continue;
     recalled += value == "true" ? fmt::format(" --{}", name) : fmt::format(" --{} '{}'", name, excerpt(value));
   }
   if (!recalled.empty()) call.job.say(fmt::format("Loading as before, with{}.", recalled));
+}
+
+// Those that were not recalled have given way to an option.
+void update_precedents(const Call& call, const FileSet& files, Table& table) {
+  std::erase_if(table.options, [&](const auto& entry) {
+    return !option_behind_precedent(entry.first).empty() && !call.has(entry.first);
+  });
+  if (!files.plan) return;
+  for (const ColumnPlan& column : files.plan->columns()) record_precedents(column, table.options);
 }
 
 // Whether the table's earlier loads left out rows or columns that this one asks for.
@@ -83,6 +98,8 @@ Rows store_files(const Call& call, const FileSet& files, Transaction& transactio
     if (call.has(option)) append.table().options[option] = call.text(option);
   }
   append.ledger().wants_late_columns = !call.has("columns");
+  const bool has_new_options = existing != nullptr && existing->options != append.table().options;
+  update_precedents(call, files, append.table());
   const ReadCounts counts = source->read(columns, append.sink(), &append.ledger());
   if (counts.repeats > 0 && existing != nullptr && asks_for_more(call, *existing)) {
     throw Error(
@@ -99,7 +116,7 @@ Rows store_files(const Call& call, const FileSet& files, Transaction& transactio
   // A load that found nothing new is not one that `undo` should take back.
   if (counts.files > 0 || existing == nullptr) transaction.commit();
 
-  if (existing != nullptr && counts.files > 0 && existing->options != append.table().options) {
+  if (has_new_options && counts.files > 0) {
     call.job.say(fmt::format("Later loads of {} will use this load's options too, until --replace.", existing->name));
   }
   if (superseded > 0)

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "formats/typing/precedents.h"
 #include "source/table_source.h"
 
 namespace footfall {
@@ -76,6 +77,9 @@ ReadOptions read_options(const Call& call) {
                                 .time = call.text("time")}};
   for (const Parameter& parameter : format_parameters()) {
     if (call.has(parameter.name)) options.format_options[parameter.name] = call.text(parameter.name);
+  }
+  for (const auto& [name, values] : call.arguments) {
+    if (!option_behind_precedent(name).empty()) options.format_options[name] = call.text(name);
   }
   return options;
 }

@@ -44,7 +44,7 @@ class NaiveSplitter {
     if (dialect_.spaced && !is_first && text_[at_] == ' ') ++at_;
     std::string cell;
     while (!ends_cell(at_)) cell += text_[at_++];
-    if (ends_row(at_) && cell.ends_with('\r')) cell.pop_back();
+    while (ends_row(at_) && cell.ends_with('\r')) cell.pop_back();
     return cell;
   }
 

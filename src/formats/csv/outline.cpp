@@ -66,16 +66,62 @@ Contrast contrast_of(SampleRows rows) {
   return contrast;
 }
 
+// Such as "Sales, by person", in a file that has no spaces after its separators.
+bool is_prose(const SampleRow& row, const Dialect& dialect) {
+  return !dialect.spaced && !row.text.contains('"') && row.text.contains(std::string{dialect.separator, ' '});
+}
+
+// Of the first row. A header may start with # too.
+bool is_comment(SampleRows rows, const Sample& sample) {
+  if (!rows[0].text.starts_with('#')) return false;
+  if (is_prose(rows[0], sample.dialect) || (rows.size() > 1 && rows[1].text.starts_with("# "))) return true;
+  return rows[0].text.starts_with("# ") && (rows[0].cells.size() != sample.width || sample.width == 1);
+}
+
+// Whether a table with more columns than the first row names starts below it. A few notes in the margin are none.
+bool is_above_wider_table(SampleRows rows) {
+  const Names& top = rows[0].cells;
+  const auto spills = [&](const SampleRow& row) {
+    for (size_t column = 1; column < row.cells.size(); ++column) {
+      if (!row.cells[column].empty() && (column >= top.size() || top[column].empty())) return true;
+    }
+    return false;
+  };
+  const SampleRows rest(std::ranges::find_if(rows, spills), rows.end());
+  const size_t spilling = std::ranges::count_if(rest, spills);
+  return spilling > 1 && spilling * 2 > rest.size();
+}
+
+// Whether the first row is as wide as the table, passes as its header, and has nothing of a title.
+bool is_plain_header(SampleRows rows, const Sample& sample) {
+  const SampleRow& row = rows[0];
+  const size_t named = row.filled + (row.cells[0].empty() ? 1 : 0);
+  if (row.cells.size() < sample.width || (row.filled < 2 && named < sample.width) || sample.width < 2) return false;
+  const auto is_label_or_value = [](const std::string& cell) {
+    const Look look = look_of(cell);
+    return cell.ends_with(':') || look == Look::kNumber || look == Look::kDate || look == Look::kAddress;
+  };
+  const bool is_apart = rows.size() > 1 && row.end_line < rows[1].line;
+  const bool is_title = row.text.starts_with("# ") || is_comment(rows, sample) || is_prose(row, sample.dialect) ||
+                        (is_apart && (named < sample.width || named == 2)) ||
+                        std::ranges::any_of(row.cells, is_label_or_value) || is_above_wider_table(rows);
+  return !is_title && contrast_of(rows).is_header();
+}
+
 // The rows from the header, or else the first row of data, on.
 SampleRows without_titles(const Sample& sample) {
   const SampleRows rows = sample.rows;
   const auto is_full = [&](const SampleRow& row) {
     const bool is_whole = row.cells.size() == sample.width && sample.width > 1;
     const bool lacks_only_index = is_whole && row.cells[0].empty() && row.filled + 1 == sample.width;
-    return (row.filled * 2 > sample.width || lacks_only_index) && (is_whole || !row.text.starts_with("# "));
+    return (row.filled * 2 > sample.width || lacks_only_index) &&
+           !is_comment({&row, std::to_address(rows.end())}, sample);
   };
   size_t first = std::ranges::find_if(rows, is_full) - rows.begin();
   if (first == rows.size()) first = 0;
+  for (size_t row = 0; row <= first; ++row) {
+    if (is_plain_header(rows.subspan(row), sample)) return rows.subspan(row);
+  }
 
   // A title may be half full too, like "Exported:,today". The header after it is then fuller, or set apart.
   constexpr size_t kMostTitles = 30;

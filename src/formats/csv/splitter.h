@@ -17,7 +17,7 @@ namespace footfall {
 struct Dialect {
   // The newline, in a file of one column.
   char separator = ',';
-  // '\n', which may follow a '\r', or else '\r'.
+  // '\n', which may follow any number of '\r', or else '\r'.
   char newline = '\n';
   // One space follows each separator.
   bool spaced = false;
@@ -103,8 +103,9 @@ class Splitter {
       cells = std::min(cells + 1, kMostCells - 1);
     } while (end < size && text[end] != newline);
 
-    const uint32_t stop = end > start && text[end - 1] == '\r' ? end - 1 : end;
-    if (Cells::Span& last = out[cells - 1]; last.end > stop && last.end > last.begin) --last.end;
+    uint32_t stop = end;
+    while (stop > start && text[stop - 1] == '\r') --stop;
+    if (Cells::Span& last = out[cells - 1]; last.end > stop) last.end = std::max(stop, last.begin);
     cursor_ = cursor;
     place_ = end + 1;
     ++lines_;

@@ -47,6 +47,7 @@ class Planner {
         !trim(evidence_.witness(kNullWord).value).empty()) {
       plan_.remark = fmt::format("In the column '{}', {} is null.", name_, evidence_.witness(kNullWord).describe());
     }
+    if (type && evidence_.has(kNumber)) remark_on_numbers();
     if (type) return;
 
     constexpr uint64_t kLooksTyped = 5;
@@ -60,6 +61,22 @@ class Planner {
       plan_.remark = fmt::format("The column '{}' is text, because of {}.", name_, misfit().describe());
     }
     if (!evidence_.is_text()) plan_.open_case = evidence_;
+  }
+
+  // Versions and lists can't be told from amounts.
+  void remark_on_numbers() {
+    const auto doubt = [&](std::string_view reading, Clues clues, std::string_view others) {
+      plan_.remark +=
+          fmt::format("{0}The column '{1}' is read as numbers, so {2} in {3}. If they are {4}, give --text '{1}'.",
+                      plan_.remark.empty() ? "" : " ", name_, reading, evidence_.witness(clues).describe(), others);
+    };
+    const auto mark = static_cast<size_t>(plan_.mark.value_or(DecimalMark::kPoint));
+    const DigitCounts& digits = evidence_.digits()[mark];
+    if (terms_.implies_decimal_point && plan_.mark == DecimalMark::kComma && terms_.mark != plan_.mark) {
+      doubt("the comma is a decimal mark", kNotNumberWith[0], "lists");
+    } else if (digits.padded_scale > std::max(digits.least_scale, 0)) {
+      doubt("the last zero counts for nothing", kTrailingZeroWith[mark], "versions or codes");
+    }
   }
 
   // The value that most likely keeps the column from being typed.
@@ -125,14 +142,16 @@ class Planner {
     } else if (possible.size() == 1) {
       plan_.order = possible[0];
       if (terms_.order) {
-        plan_.remark = fmt::format("The dates of '{}' are not in the order of --date-order, as {} shows.", name_,
-                                   evidence_.witness(kNotTimeWith[static_cast<size_t>(*terms_.order)]).describe());
+        plan_.remark =
+            fmt::format("The dates of '{}' are read as {}, not {}, as {} shows.", name_,
+                        kOrderNames[static_cast<size_t>(possible[0])], kOrderNames[static_cast<size_t>(*terms_.order)],
+                        evidence_.witness(kNotTimeWith[static_cast<size_t>(*terms_.order)]).describe());
       }
     } else if (evidence_.has(kOrderMatters)) {
-      constexpr std::array<std::string_view, 3> kNames{"dmy", "mdy", "ymd"};
       std::string choices;
       for (const DateOrder order : possible) {
-        choices += fmt::format("{}--date-order {}", choices.empty() ? "" : " or ", kNames[static_cast<size_t>(order)]);
+        choices +=
+            fmt::format("{}--date-order {}", choices.empty() ? "" : " or ", kOrderNames[static_cast<size_t>(order)]);
       }
       plan_.fault = fmt::format(
           "The column '{0}' has dates such as {1}, and none shows which part is the day. Give {2}; or --text '{0}' "

@@ -15,6 +15,8 @@ struct ColumnTerms {
   std::string name;
   bool is_text = false;
   bool is_time = false;
+  // As in a comma-separated file.
+  bool implies_decimal_point = false;
   // In the table that the rows will join. Null if it has no such column.
   Type stored;
   // For where the values leave it open.

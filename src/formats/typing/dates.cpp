@@ -107,7 +107,18 @@ class MomentReader {
     const Digits second = take_digits();
     if (first.count > 0) return first.count == 4 ? set_date(first, month, second) : set_date(second, month, first);
     skip_ordinal();
+    if (is_clock_next()) return take_clock_and_year(month, second);
     return skip_any(kGaps) && set_date(take_digits(), month, second);
+  }
+
+  bool is_clock_next() const { return rest_.starts_with(' ') && rest_.substr(0, 4).contains(':'); }
+
+  // As ctime and Twitter write them.
+  bool take_clock_and_year(Digits month, Digits day) {
+    if (!take_clock() || !take_zone()) return false;
+    take(' ');
+    const Digits year = take_digits();
+    return year.count == 4 && rest_.empty() && set_date(year, month, day);
   }
 
   bool take_date_in_digits(Digits first) {
@@ -206,9 +217,8 @@ std::optional<Moment> read_plain_moment(std::string_view text) {
 }  // namespace
 
 DateOrder date_order_named(std::string_view name) {
-  if (same_name(name, "dmy")) return DateOrder::kDayFirst;
-  if (same_name(name, "mdy")) return DateOrder::kMonthFirst;
-  if (same_name(name, "ymd")) return DateOrder::kYearFirst;
+  const auto* const known = std::ranges::find(kOrderNames, lower_case(name));
+  if (known != kOrderNames.end()) return static_cast<DateOrder>(known - kOrderNames.begin());
   throw UsageError("'{}' is not a date order. Write dmy, mdy or ymd.", excerpt(name));
 }
 

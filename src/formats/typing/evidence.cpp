@@ -53,6 +53,8 @@ std::string Witness::describe() const { return fmt::format("'{}' ({}, line {})",
 void DigitCounts::cover(DigitCounts other) {
   whole = std::max(whole, other.whole);
   scale = std::max(scale, other.scale);
+  least_scale = std::min(least_scale, other.least_scale);
+  padded_scale = std::max(padded_scale, other.padded_scale);
 }
 
 bool Evidence::add(const Value& value, std::string_view file, int64_t line) {
@@ -80,6 +82,7 @@ void Evidence::add_cells(const Cells& cells, std::string_view file, int64_t firs
     const size_t known_length = std::min({digits_[0].whole, digits_[1].whole, std::numeric_limits<double>::digits10});
     if (has(kOfAnyInteger) && cells[i].size() <= known_length && is_plain_integer(cells[i])) {
       ++typed_values_;
+      digits_[0].least_scale = digits_[1].least_scale = 0;
     } else {
       add(Value::cell(cells[i]), file, first_line + cells.lines[i]);
     }
@@ -98,7 +101,13 @@ Clues Evidence::number_clues(const Value& value) {
   if (!is_same(readings[0], readings[1])) clues |= kMarkMatters;
   for (size_t mark = 0; mark < readings.size(); ++mark) {
     if (const auto& number = readings[mark]) {
-      digits_[mark].cover({.whole = number->whole_digits, .scale = number->scale});
+      const bool is_padded =
+          value.kind == Value::Kind::kCell && number->scale > 0 && !number->has_exponent && value.text.ends_with('0');
+      if (is_padded) clues |= kTrailingZeroWith[mark];
+      digits_[mark].cover({.whole = number->whole_digits,
+                           .scale = number->scale,
+                           .least_scale = number->scale,
+                           .padded_scale = is_padded ? number->scale : 0});
     } else {
       clues |= kNotNumberWith[mark];
     }

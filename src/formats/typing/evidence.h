@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,8 @@ constexpr Clues kNumber = 1U << 20U;
 constexpr Clues kNotCompact = 1U << 21U;
 // One of JSON's strings that does not start like an ISO date.
 constexpr Clues kQuotedText = 1U << 22U;
+// In the order of DecimalMark. A cell such as 1.10.
+constexpr std::array<Clues, 2> kTrailingZeroWith{1U << 23U, 1U << 24U};
 
 }  // namespace clue
 
@@ -62,6 +65,9 @@ struct Witness {
 struct DigitCounts {
   int whole = 0;
   int scale = 0;
+  // The fewest decimals of any value, and the most of one that ends in a zero.
+  int least_scale = std::numeric_limits<int>::max();
+  int padded_scale = 0;
 
   void cover(DigitCounts other);
 };

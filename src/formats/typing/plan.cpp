@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "formats/typing/precedents.h"
 
 namespace footfall {
 namespace {
@@ -95,15 +96,17 @@ Plan::Plan(const Survey& survey, const PlanTerms& terms) : folding_(survey.foldi
   for (const size_t i : order) keys_.intern(keys.emplace_back(survey.name(i)));
   const Names names = column_names(keys, terms.stored);
   const std::set<std::string> texts = text_columns(terms);
-  ColumnTerms column{.mark = usual_mark(survey, terms)};
+  ColumnTerms usual{.implies_decimal_point = terms.implies_decimal_point, .mark = usual_mark(survey, terms)};
   if (const auto given = terms.options.find("date-order"); given != terms.options.end()) {
-    column.order = date_order_named(given->second);
+    usual.order = date_order_named(given->second);
   }
 
   arrow::FieldVector fields;
   for (size_t i = 0; i < names.size(); ++i) {
     const auto stored = terms.stored ? find_column(*terms.stored, names[i]) : std::nullopt;
+    ColumnTerms column = usual;
     column.name = names[i];
+    follow_precedents(terms.options, column);
     column.is_time = same_name(names[i], terms.roles.time);
     column.is_text = !column.is_time && (texts.contains(lower_case(names[i])) || texts.contains("*"));
     column.stored = stored ? terms.stored->field(*stored)->type() : nullptr;

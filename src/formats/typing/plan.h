@@ -9,7 +9,7 @@
 namespace footfall {
 
 struct PlanTerms {
-  // Reads date-order, decimal-mark and text.
+  // Reads date-order, decimal-mark, text and the table's precedents.
   FormatOptions options;
   // The id is read as text, and the time as an instant. Either may name no column.
   Roles roles;

@@ -30,7 +30,10 @@ bool is_null_word(const Value& value) {
   static constexpr auto kWords = std::to_array<std::string_view>(
       {"",      "-",     "--",     "?",      ".",    "\\N", "NA",  "N/A",  "#N/A",   "#DIV/0!", "#VALUE!",
        "#REF!", "#NUM!", "#NAME?", "#NULL!", "<NA>", "NaN", "NaT", "NULL", "(null)", "None",    "nil"});
-  if (!is_spelt(value) || (!value.text.empty() && is_digit(value.text.back()))) return false;
+  if (!is_spelt(value)) return false;
+  // MySQL's date for none, perhaps with a clock.
+  if (value.text.starts_with("0000-00-00")) return value.text.find_first_not_of("0-:. TZ") == std::string_view::npos;
+  if (!value.text.empty() && is_digit(value.text.back())) return false;
   return std::ranges::any_of(kWords, [&](std::string_view word) { return same_name(word, value.text); });
 }
 
