@@ -31,9 +31,9 @@ Comparison compare(const FileToCompare& a, const FileToCompare& b, const std::st
   }
 }
 
-// The path, then what rotation may have made of it: access.log.1, access.log-20240305.gz ...
-Names with_rotated_names(const std::filesystem::path& path) {
-  Names paths{path};
+// What rotation may have made of the path: access.log.1, access.log-20240305.gz ...
+Names rotated_names(const std::filesystem::path& path) {
+  Names paths;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(path.parent_path(), ignored)) {
     if (entry.path() != path && entry.path().native().starts_with(path.native())) paths.push_back(entry.path());
@@ -66,49 +66,53 @@ Prefix head_of(std::string_view start) {
 RepeatFinder::RepeatFinder(std::vector<SourcePosition> sources, std::string encoding, Job& job)
     : sources_(std::move(sources)), encoding_(std::move(encoding)), job_(job) {
   for (size_t place = 0; place < sources_.size(); ++place) {
-    by_head_[sources_[place].head.bytes].emplace(sources_[place].head.checksum, place);
+    const SourcePosition& source = sources_[place];
+    Family& family = by_head_[source.head.bytes][source.head.checksum];
+    // Of two that end alike, the later is the one whose rows the table still has.
+    for (const Prefix& end : {source.whole, source.all}) {
+      if (end.bytes > 0) family.by_end[end.bytes][end.checksum] = place;
+    }
+    family.by_path[source.path] = place;
   }
 }
 
-std::vector<size_t> RepeatFinder::candidates(std::string_view start) const {
-  std::vector<size_t> places;
+RepeatFinder::Families RepeatFinder::families_of(std::string_view start) const {
+  Families families;
   for (const auto& [bytes, by_checksum] : by_head_) {
     if (bytes > start.size()) break;
-    const auto [first, last] = by_checksum.equal_range(Checksum::of(start.substr(0, bytes)));
-    for (auto entry = first; entry != last; ++entry) places.push_back(entry->second);
+    const auto family = by_checksum.find(Checksum::of(start.substr(0, bytes)));
+    if (family != by_checksum.end()) families.push_back(&family->second);
   }
-  std::ranges::sort(places);
-  return places;
+  return families;
 }
 
 Repeat RepeatFinder::find(Input& input) const {
-  const std::vector<size_t> places = candidates(input.peek());
-  if (places.empty()) return {};
+  const Families families = families_of(input.peek());
+  if (families.empty()) return {};
 
   // One pass tests every length at which an earlier file ended, or had its last whole line.
-  std::multimap<uint64_t, size_t> stops;
-  for (const size_t place : places) {
-    if (sources_[place].whole.bytes > 0) stops.emplace(sources_[place].whole.bytes, place);
-    if (sources_[place].all != sources_[place].whole) stops.emplace(sources_[place].all.bytes, place);
+  std::vector<std::pair<uint64_t, const std::unordered_map<uint64_t, size_t>*>> stops;
+  for (const Family* family : families) {
+    for (const auto& [bytes, by_checksum] : family->by_end) stops.emplace_back(bytes, &by_checksum);
   }
+  if (families.size() > 1) std::ranges::sort(stops);
   Repeat repeat;
   Fingerprint seen;
   uint64_t matched = 0;
-  for (const auto& [bytes, place] : stops) {
+  for (const auto& [bytes, by_checksum] : stops) {
     if (!seen.advance_to(bytes, input)) break;
-    const SourcePosition& source = sources_[place];
-    const Prefix prefix = seen.prefix();
-    if (prefix != source.whole && prefix != source.all) continue;
-    // Of two that match as far, the later is the one whose rows the table still has.
-    repeat.source = place;
-    repeat.finishes_line = prefix != source.whole;
+    const auto match = by_checksum->find(seen.prefix().checksum);
+    if (match == by_checksum->end() || (bytes == matched && match->second < repeat.source)) continue;
+    repeat.source = match->second;
+    repeat.finishes_line = bytes != sources_[match->second].whole.bytes;
     matched = bytes;
   }
 
   const uint64_t size = seen.prefix().bytes;
   if (input.peek().empty()) {
     if (size == matched) return {.source = repeat.source, .entirely = true};
-    if (const auto original = find_longer_original(input, size, places)) return {.source = original, .entirely = true};
+    if (const auto original = find_longer_original(input, size, families))
+      return {.source = original, .entirely = true};
     input.rewind();
   } else if (repeat.source && !repeat.finishes_line && size == matched) {
     repeat.skipped = seen;
@@ -145,17 +149,22 @@ std::optional<Prefix> RepeatFinder::start_of_original(const std::string& path, c
 
 // A checksum can't show that a file is an earlier, shorter copy of one that was loaded. The loaded file can, while it
 // is still there.
-std::optional<size_t> RepeatFinder::find_longer_original(Input& input, uint64_t size,
-                                                         std::span<const size_t> candidates) const {
+std::optional<size_t> RepeatFinder::find_longer_original(Input& input, uint64_t size, const Families& families) const {
+  // A start that more files than this share is only a heading.
   constexpr size_t kMostTried = 8;
+  std::vector<size_t> places;
+  for (const Family* family : families) {
+    if (family->by_path.size() > kMostTried) continue;
+    for (const auto& [path, place] : family->by_path) places.push_back(place);
+  }
   input.rewind();
   Fingerprint copy;
   copy.advance_to(size, input);
-  for (const size_t place : candidates.last(std::min(candidates.size(), kMostTried))) {
+  for (const size_t place : places) {
     const SourcePosition& source = sources_[place];
     if (source.all.bytes <= size) continue;
-    std::optional<Prefix> start;
-    for (const std::string& path : with_rotated_names(source.path)) {
+    std::optional<Prefix> start = start_of_original(source.path, source, size);
+    for (const std::string& path : start ? Names() : rotated_names(source.path)) {
       if (!start) start = start_of_original(path, source, size);
     }
     if (start == copy.prefix()) return place;
@@ -172,7 +181,8 @@ std::vector<std::optional<size_t>> find_copies(std::span<const FileToCompare> fi
                                                Job& job) {
   // In byte order, a file stands just before those that begin with it. Equal ones stand last to first.
   std::vector<size_t> order(files.size());
-  std::iota(order.rbegin(), order.rend(), 0);
+  std::ranges::iota(order, size_t{0});
+  std::ranges::reverse(order);
   std::ranges::stable_sort(order, [&](size_t a, size_t b) { return compare(files[a], files[b], encoding, job).less; });
   std::vector<std::optional<size_t>> originals(files.size());
   for (size_t i = order.size(); i-- > 1;) {

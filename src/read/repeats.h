@@ -56,13 +56,22 @@ class RepeatFinder {
   Repeat find(Input& input) const;
 
  private:
-  std::vector<size_t> candidates(std::string_view start) const;
+  // The sources that share a head, by their places in `sources_`. There may be thousands, in a folder of small files.
+  struct Family {
+    // By each length at which one ended or had its last whole line, and then by the checksum up to there.
+    std::map<uint64_t, std::unordered_map<uint64_t, size_t>> by_end;
+    // The last that was loaded from each path.
+    std::map<std::string, size_t> by_path;
+  };
+  using Families = std::vector<const Family*>;
+
+  Families families_of(std::string_view start) const;
   std::optional<Prefix> start_of_original(const std::string& path, const SourcePosition& source, uint64_t size) const;
-  std::optional<size_t> find_longer_original(Input& input, uint64_t size, std::span<const size_t> candidates) const;
+  std::optional<size_t> find_longer_original(Input& input, uint64_t size, const Families& families) const;
 
   std::vector<SourcePosition> sources_;
-  // Places in `sources_`, by the length of the head and then its checksum.
-  std::map<uint64_t, std::unordered_multimap<uint64_t, size_t>> by_head_;
+  // By the length of the head and then its checksum.
+  std::map<uint64_t, std::unordered_map<uint64_t, Family>> by_head_;
   std::string encoding_;
   Job& job_;
   // For earlier files that lie in archives.
