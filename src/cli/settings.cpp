@@ -26,8 +26,10 @@ uint64_t parse_memory(std::string_view text) {
   const auto [stop, error] = std::from_chars(text.begin(), text.end(), number, std::chars_format::fixed);
   const std::string unit = lower_case(trim({stop, text.end()}));
   const size_t power = unit.empty() ? std::string_view::npos : std::string_view("kmgt").find(unit[0]);
-  if (error != std::errc() || power == std::string_view::npos || !(number >= 0 && number < 1e6) ||
-      !(unit.size() == 1 || unit.substr(1) == "b" || unit.substr(1) == "ib")) {
+  const bool has_unit =
+      power != std::string_view::npos && (unit.size() == 1 || unit.substr(1) == "b" || unit.substr(1) == "ib");
+  const bool in_range = number >= 0 && number < 1e6;
+  if (error != std::errc() || !has_unit || !in_range) {
     throw UsageError("--memory takes a size such as 512MB or 8GB, not '{}'.", excerpt(text));
   }
   return static_cast<uint64_t>(number * static_cast<double>(uint64_t{1024} << (10 * power)));
