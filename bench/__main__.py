@@ -20,7 +20,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(NAMES)} (default: all)")
     parser.add_argument("--scale", type=float, default=1, help="size of the data; the targets are for 1 (default)")
-    parser.add_argument("--runs", type=int, default=3, help="take the best of this many runs (default: 3)")
+    parser.add_argument("--runs", type=int, default=5, help="take the best of this many runs (default: 5)")
     parser.add_argument("--system", action="append", choices=systems, help="run only this one; may be repeated")
     parser.add_argument("--only", default="", metavar="TEXT", help="run only the rows whose work contains this text")
     options = parser.parse_args()
