@@ -13,7 +13,8 @@ namespace footfall {
 namespace {
 
 constexpr size_t kSampleBytes = 2048;
-constexpr int kSearchLevel = 1;
+// As compact as level 1 on comments, since literals are still Huffman-coded, and quicker.
+constexpr int kSearchLevel = -1;
 // At this level zstd steps over nearly all of the input, which leaves only its Huffman coding.
 constexpr int kNoSearchLevel = -4096;
 
