@@ -119,7 +119,7 @@ CommandLine parse_command_line(const Names& words) {
   Names rest = read_options(words, line, /*prefix=*/true);
   if (!rest.empty() && rest[0] == "help") {
     line.common["help"] = {"true"};
-    rest.erase(rest.begin());
+    rest = read_options({rest.begin() + 1, rest.end()}, line, /*prefix=*/true);
   }
   if (rest.empty()) return line;
   const bool asks_for_group = rest.size() == 1 ? line.has("help") : rest[1] == "--help" || rest[1] == "-h";
