@@ -292,3 +292,9 @@ def test_shared_real_data(footfall, shared):
     assert footfall.row("load", "edits", actions / "modified_listings.csv", "--id", "UserID")["rows"] == 59997
     assert footfall.value("select count(distinct UserID) from edits where MonthID = 1 and ModifiedListing = 1") == 9969
     assert footfall.row("load", "plays", shared / "data/lastfm", "--id", "user")["rows"] == 74200 + 18634
+
+
+def test_a_preamble_as_wide_as_the_table_is_skipped(footfall):
+    footfall.write("a.csv", "Report,Sales\nOwner,Ann\n\nid,v\n1,5\n2,6\n")
+    assert "Skipped 3" in footfall.run("load", "t", "a.csv")[1]
+    assert footfall.rows("sql", "from t") == [{"id": 1, "v": 5}, {"id": 2, "v": 6}]

@@ -13,6 +13,8 @@ namespace {
 
 using SampleRows = std::span<const SampleRow>;
 
+constexpr size_t kMostTitles = 30;
+
 enum class Look : uint8_t { kNothing, kWord, kNumber, kYear, kDate, kBoolean, kAddress };
 
 Look look_of(const std::string& text) {
@@ -92,6 +94,23 @@ bool is_above_wider_table(SampleRows rows) {
   return spilling > 1 && spilling * 2 > rest.size();
 }
 
+// Whether the rows begin with a few of plain words, like "Report,Sales", that a blank line parts from a clear header.
+bool begins_with_preamble(SampleRows rows) {
+  const auto last =
+      std::ranges::adjacent_find(rows, [](const SampleRow& a, const SampleRow& b) { return a.end_line < b.line; });
+  if (last == rows.end() || last == rows.begin() || std::cmp_greater_equal(last - rows.begin(), kMostTitles))
+    return false;
+  const SampleRows above(rows.begin(), last + 1);
+  const SampleRows table(last + 1, rows.end());
+  // A word that stands above too is a value, such as "absent" among numbers.
+  const auto shares_a_cell = [&](const SampleRow& row) {
+    return std::ranges::find_first_of(row.cells, table[0].cells) != row.cells.end();
+  };
+  const Contrast contrast = contrast_of(table);
+  return contrast.words > 0 && contrast.alike == 0 && contrast_of(above).heading == 0 &&
+         std::ranges::none_of(above, shares_a_cell);
+}
+
 // Whether the first row is as wide as the table, passes as its header, and has nothing of a title.
 bool is_plain_header(SampleRows rows, const Sample& sample) {
   const SampleRow& row = rows[0];
@@ -104,7 +123,8 @@ bool is_plain_header(SampleRows rows, const Sample& sample) {
   const bool is_apart = rows.size() > 1 && row.end_line < rows[1].line;
   const bool is_title = row.text.starts_with("# ") || is_comment(rows, sample) || is_prose(row, sample.dialect) ||
                         (is_apart && (named < sample.width || named == 2)) ||
-                        std::ranges::any_of(row.cells, is_label_or_value) || is_above_wider_table(rows);
+                        std::ranges::any_of(row.cells, is_label_or_value) || is_above_wider_table(rows) ||
+                        begins_with_preamble(rows);
   return !is_title && contrast_of(rows).is_header();
 }
 
@@ -124,7 +144,6 @@ SampleRows without_titles(const Sample& sample) {
   }
 
   // A title may be half full too, like "Exported:,today". The header after it is then fuller, or set apart.
-  constexpr size_t kMostTitles = 30;
   for (size_t next = first + 1; next < std::min(rows.size(), first + kMostTitles); ++next) {
     const bool is_apart = rows[next - 1].end_line < rows[next].line || rows[next - 1].text.starts_with('#');
     if (rows[next].filled < rows[first].filled + (is_apart ? 0 : 1)) continue;
