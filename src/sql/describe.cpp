@@ -96,7 +96,7 @@ Rows describe_table(Database& database, const std::shared_ptr<const Snapshot>& s
     for (const Summary& summary : summaries) builder.add(summary.count(row));
     return builder.finish();
   };
-  const Type text = arrow::utf8();
+  const Type& text = arrow::utf8();
   const auto recipe_line = [&](size_t i) -> std::optional<std::string> {
     const std::string& name = fields[i]->name();
     if (!fields[i]->type()->Equals(*text) || name == table.roles.id || !summaries[i].shows_any(advice.is_promising)) {

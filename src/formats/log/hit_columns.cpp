@@ -70,7 +70,7 @@ class TextMaker : public Maker {
     TextBuilder& column = column_ ? *column_ : start(hits);
     const auto text_of = [field](const Hit& hit) { return hit.has(field) ? hit[field] : std::string_view(); };
     const auto is_odd_client = [](const Hit& hit) {
-      return hit.has(kClient) && may_need_respelling(hit[kClient].data());
+      return hit.has(kClient) && may_need_respelling(hit[kClient].begin());
     };
     if (kAdd == add_as_is || (kAdd == add_client && std::ranges::none_of(hits, is_odd_client))) {
       column.add_each_padded(hits, text_of);
