@@ -8,6 +8,7 @@
 
 #include <exception>
 #include <utility>
+#include <vector>
 
 namespace footfall {
 
@@ -30,20 +31,32 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
 }
 
 void run_in_order(const std::function<Piece()>& next, size_t depth) {
-  const auto take = [&](tbb::flow_control& flow) {
-    Piece piece = next();
-    if (!piece) flow.stop();
-    return piece;
+  // The pieces lie here and TBB passes only pointers, since after a failure it never destroys what was waiting in it.
+  // They leave in order, so a slot is free again by the time that its turn comes round.
+  struct Slot {
+    Piece piece;
+    InOrder last_step;
   };
-  const auto work = [](const Piece& piece) { return piece(); };
-  const auto finish = [](const InOrder& last_step) {
-    if (last_step) last_step();
+  std::vector<Slot> slots(depth * thread_count());
+  size_t taken = 0;
+  const auto take = [&](tbb::flow_control& flow) {
+    Slot* slot = &slots[taken++ % slots.size()];
+    slot->piece = next();
+    if (!slot->piece) flow.stop();
+    return slot;
+  };
+  const auto work = [](Slot* slot) {
+    slot->last_step = std::exchange(slot->piece, {})();
+    return slot;
+  };
+  const auto finish = [](Slot* slot) {
+    if (const InOrder last_step = std::exchange(slot->last_step, {})) last_step();
   };
   tbb::task_group_context context(tbb::task_group_context::isolated);
-  tbb::parallel_pipeline(depth * thread_count(),
-                         tbb::make_filter<void, Piece>(tbb::filter_mode::serial_in_order, take) &
-                             tbb::make_filter<Piece, InOrder>(tbb::filter_mode::parallel, work) &
-                             tbb::make_filter<InOrder, void>(tbb::filter_mode::serial_in_order, finish),
+  tbb::parallel_pipeline(slots.size(),
+                         tbb::make_filter<void, Slot*>(tbb::filter_mode::serial_in_order, take) &
+                             tbb::make_filter<Slot*, Slot*>(tbb::filter_mode::parallel, work) &
+                             tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order, finish),
                          context);
 }
 
