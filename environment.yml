@@ -29,7 +29,6 @@ dependencies:
   # Threads, SIMD, hash maps and hashing
   - tbb-devel=2023.1.0
   - libhwy=1.4.0
-  - libboost-headers=1.91.0
   - xxhash=0.8.3
   - openssl=3.6.5
   # Compression and archives
@@ -39,7 +38,6 @@ dependencies:
   - xz=5.8.3
   - libarchive=3.8.9
   # Text
-  - fast_float=8.1.0
   - libiconv=1.18
   - nlohmann_json=3.12.0
   - re2=2025.11.05
@@ -49,5 +47,4 @@ dependencies:
   # Terminal
   - cli11=2.7.2
   - fmt=12.2.0
-  - indicators=2.3
   - libedit=3.1.20260512
